@@ -1,0 +1,1 @@
+"""Speed beside the peers, each as a ratio in one run: `python -m benchmarks --help`."""

@@ -1,0 +1,16 @@
+from .composition.hooks import hookimpl as hookimpl
+from .composition.registry import registry as registry
+from .errors import InputError as InputError
+from .errors import MofcError as MofcError
+from .errors import PluginError as PluginError
+from .interfaces.solver import Deadline as Deadline
+from .interfaces.solver import Request as Request
+from .interfaces.solver import Solver as Solver
+from .problem.instance import MOVES as MOVES
+from .problem.instance import Instance as Instance
+from .problem.instance import check_limits as check_limits
+from .problem.plan import Plan as Plan
+from .problem.plan import Status as Status
+from .problem.preference import Preference as Preference
+from .problem.validator import Fault as Fault
+from .problem.validator import find_faults as find_faults

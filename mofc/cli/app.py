@@ -1,0 +1,34 @@
+"""The `mofc` command. Commands import the library only when they run, so that help is instant."""
+
+import logging
+import sys
+
+import typer
+
+from mofc.errors import MofcError
+
+app = typer.Typer(
+    help="Multi-objective multi-agent reinforcement learning and planning on grids.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+COMMANDS: dict = {
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+def main() -> None:
+    logging.basicConfig(format="Warning: %(message)s")
+    try:
+        app()
+    except MofcError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        typer.echo(f"Error: {where}{error.strerror or error}.", err=True)
+        sys.exit(2)

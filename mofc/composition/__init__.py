@@ -1,0 +1,1 @@
+"""Finding plugins, and naming their parts in recipes."""

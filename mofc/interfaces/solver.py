@@ -1,0 +1,74 @@
+"""Solver: instance, preference and deadline → plan."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+
+import attrs
+
+from mofc.problem.instance import Instance
+from mofc.problem.plan import Plan
+from mofc.problem.preference import Preference
+
+
+@attrs.define
+class Deadline:
+    """A time limit that starts when it is made. Setting `stop` ends it at once."""
+
+    seconds: float
+    stop: threading.Event = attrs.Factory(threading.Event)
+    started: float = attrs.Factory(time.perf_counter)
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self.started
+
+    @property
+    def remaining(self) -> float:
+        return 0.0 if self.stop.is_set() else max(0.0, self.seconds - self.elapsed)
+
+    @property
+    def expired(self) -> bool:
+        return self.remaining == 0
+
+
+@attrs.frozen
+class Request:
+    """What the caller asks of a solver, beside the instance."""
+
+    preference: Preference
+    time_limit: float = 10.0
+    """Seconds for each instance."""
+    seed: int = 0
+    shield: bool = True
+    """Whether a policy's moves pass through the collision shield."""
+    report: Callable[[str], None] = lambda news: None
+    """Takes a line of progress, such as the cost of a better plan."""
+    stop: threading.Event = attrs.Factory(threading.Event)
+    """Set to make the solver return what it has, as at the time limit."""
+
+    def deadline(self) -> Deadline:
+        return Deadline(self.time_limit, self.stop)
+
+
+class Solver(ABC):
+    """Turns an instance into a plan. Planners and policies are both solvers."""
+
+    @property
+    @abstractmethod
+    def objectives(self) -> tuple[str, ...]:
+        """The objectives that it optimises, in the order of a preference's weights."""
+
+    @property
+    def preference(self) -> Preference:
+        """The preference to use when the caller gives none."""
+        return Preference.parse(None, self.objectives)
+
+    @abstractmethod
+    def solve(self, instance: Instance, request: Request) -> Plan:
+        """Plan within the time limit. The caller validates and scores the result."""
+
+    def solve_many(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
+        """One plan for each instance, in order. Override it to solve them as a batch."""
+        return (self.solve(instance, request) for instance in instances)

@@ -1,0 +1,1 @@
+"""The bundled plugins. They load by entry point, like anyone else's."""

@@ -1,0 +1,11 @@
+"""Rules that act step by step, without learning."""
+
+import mofc
+
+
+@mofc.hookimpl
+def mofc_actors() -> dict[str, str]:
+    return {
+        "formation-rule": f"{__name__}.formation_rule:FormationRule",
+        "pibt": f"{__name__}.pibt:PIBT",
+    }

@@ -1,0 +1,10 @@
+"""Ways for neighbours to exchange features."""
+
+import mofc
+
+
+@mofc.hookimpl
+def mofc_communicators() -> dict[str, str]:
+    return {
+        "none": f"{__name__}.silent:Silent",
+    }

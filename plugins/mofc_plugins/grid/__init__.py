@@ -1,0 +1,1 @@
+"""The grid: its graph, distances, PIBT and the simulator, shared by the bundled plugins."""

@@ -1,0 +1,99 @@
+"""A map's free cells as numbered vertices, and shortest distances between them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import mofc
+from mofc_plugins.grid.kernel import kernel
+
+NOWHERE = -1
+"""In place of a vertex."""
+NOBODY = -1
+"""In place of an agent."""
+UNREACHABLE = np.iinfo(np.uint16).max
+"""In place of a distance."""
+WAIT, UP, DOWN, LEFT, RIGHT = range(5)
+
+
+class Graph(NamedTuple):
+    """The free cells, numbered row by row. Tables by vertex spend nothing on obstacles."""
+
+    vertex_at: np.ndarray
+    """int32 (height, width), or NOWHERE on an obstacle."""
+    cells: np.ndarray
+    """int32 (vertices, 2), as (row, col)."""
+    successors: np.ndarray
+    """int32 (vertices, 5), where each action leads, or NOWHERE. Column WAIT is the vertex."""
+
+    def vertices(self, cells: np.ndarray) -> np.ndarray:
+        """The vertices of cells [..., 2] that lie on the map."""
+        return self.vertex_at[cells[..., 0], cells[..., 1]]
+
+
+def graph_of(obstacles: np.ndarray) -> Graph:
+    free = ~obstacles
+    cells = np.ascontiguousarray(np.argwhere(free), dtype=np.int32)
+    bordered = np.full((len(free) + 2, free.shape[1] + 2), NOWHERE, dtype=np.int32)
+    bordered[1:-1, 1:-1][free] = np.arange(len(cells))
+    beside = cells[:, None] + mofc.MOVES + 1
+    return Graph(bordered[1:-1, 1:-1].copy(), cells, bordered[beside[..., 0], beside[..., 1]])
+
+
+def distances_to(graph: Graph, goals: np.ndarray) -> np.ndarray:
+    """uint16 (goals, vertices): the steps from every vertex to each goal vertex."""
+    tables = np.empty((len(goals), len(graph.cells)), dtype=np.uint16)
+    fill_distances(graph, goals, tables)
+    return tables
+
+
+def fill_distances(graph: Graph, goals: np.ndarray, tables: np.ndarray) -> None:
+    """Overwrite the first rows of `tables`, uint16 (≥ goals, ≥ vertices), one for each goal."""
+    if not _breadth_first(graph.successors, goals, tables):
+        raise mofc.InputError(
+            f"The map has a route of more than {UNREACHABLE - 1} steps, which is the limit. "
+            "Crop it or use larger cells."
+        )
+
+
+@kernel
+def _breadth_first(successors: np.ndarray, goals: np.ndarray, tables: np.ndarray) -> bool:
+    """Search outward from each goal. False if a distance would not fit the table's type."""
+    queue = np.empty(len(successors), dtype=np.int32)
+    for index, goal in enumerate(goals):
+        table = tables[index]
+        table[:] = UNREACHABLE
+        table[goal], queue[0] = 0, goal
+        head, tail = 0, 1
+        while head < tail:
+            here = queue[head]
+            head += 1
+            farther = table[here] + 1
+            for action in range(UP, RIGHT + 1):
+                there = successors[here, action]
+                if there != NOWHERE and table[there] == UNREACHABLE:
+                    if farther == UNREACHABLE:
+                        return False
+                    table[there], queue[tail] = farther, there
+                    tail += 1
+    return True
+
+
+@kernel
+def components(successors: np.ndarray) -> np.ndarray:
+    """int32 (vertices,): labels from 0 that are equal where one vertex can reach the other."""
+    labels = np.full(len(successors), -1, dtype=np.int32)
+    stack = np.empty(len(successors), dtype=np.int32)
+    count = 0
+    for seed in range(len(successors)):
+        if labels[seed] >= 0:
+            continue
+        labels[seed], stack[0], size = count, seed, 1
+        while size:
+            size -= 1
+            for there in successors[stack[size]]:
+                if there != NOWHERE and labels[there] < 0:
+                    labels[there], stack[size] = count, there
+                    size += 1
+        count += 1
+    return labels

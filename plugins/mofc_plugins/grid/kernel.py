@@ -1,0 +1,17 @@
+"""How every numba kernel is compiled: cached on disk, and free of the GIL."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def inlined(function: Function) -> Function:
+    """A small helper of kernels, pasted into each caller so that passing arrays costs nothing."""
+    return numba.njit(inline="always", error_model="numpy")(function)

@@ -1,0 +1,10 @@
+"""The bundled recipes: every TOML file in this folder."""
+
+from pathlib import Path
+
+import mofc
+
+
+@mofc.hookimpl
+def mofc_recipes() -> dict[str, Path]:
+    return {path.stem: path for path in Path(__file__).parent.glob("*.toml")}

@@ -1,0 +1,43 @@
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def _kernel_cache():
+    """numba's cache misses edits to a callee in another file, so name it after all the sources."""
+    sources = b"".join(path.read_bytes() for path in sorted((ROOT / "plugins").rglob("*.py")))
+    return ROOT / ".cache" / "numba" / hashlib.sha256(sources).hexdigest()[:16]
+
+
+os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.pop("MLFLOW_TRACKING_URI", None)
+
+
+@pytest.fixture(scope="session")
+def benchmark_data():
+    """A folder with movingai/maps, movingai/scen and optimal-costs.csv."""
+    folder = Path(os.environ.get("MOFC_BENCHMARK_DATA", ROOT.parent / "shared" / "data"))
+    if not (folder / "movingai").is_dir():
+        pytest.skip("the MovingAI benchmark is absent; set MOFC_BENCHMARK_DATA to its folder")
+    return folder
+
+
+@pytest.fixture
+def page():
+    """A page of headless Chromium."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser.new_page(viewport={"width": 1400, "height": 900})
+        browser.close()
