@@ -7,5 +7,4 @@ import mofc
 def mofc_actors() -> dict[str, str]:
     return {
         "formation-rule": f"{__name__}.formation_rule:FormationRule",
-        "pibt": f"{__name__}.pibt:PIBT",
     }

@@ -11,6 +11,7 @@ def mofc_solvers() -> dict[str, str]:
         "wpbs": f"{__name__}.paths.wpbs:WindowedPBS",
         "odrm": f"{__name__}.paths.odrm:ODrM",
         "lacam": f"{__name__}.paths.lacam:LaCAM",
+        "pibt": f"{__name__}.paths.pibt:PIBT",
         "spp": f"{__name__}.formation.spp:SPP",
         "swarm": f"{__name__}.formation.swarm:Swarm",
         "cbs-m": f"{__name__}.formation.cbs_m:CBSM",
