@@ -1,0 +1,152 @@
+"""Plans side by side, with captions, as a GIF or a still picture."""
+
+import functools
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from mofc.display.board import Board
+from mofc.errors import InputError
+from mofc.problem.plan import Plan
+from mofc.storage import replacing
+
+MAX_PLANS = 9
+MAX_FRAMES = 240
+_MAX_PIXELS = 120_000_000  # in all of a GIF's frames, which Pillow holds in memory together
+_PAPER, _INK, _FAINT, _RULE = (255, 255, 255), (24, 32, 48), (98, 110, 130), (222, 227, 236)
+_GAP, _TITLE, _LINE, _NARROWEST = 16, 26, 18, 280
+
+
+def write_gif(plans: Sequence[Plan], path: Path) -> None:
+    """Animate the plans on one clock. A long plan skips steps to stay within MAX_FRAMES."""
+    sheet = _Sheet(plans, side=480)
+    steps = max(plan.makespan for plan in plans)
+    most = min(MAX_FRAMES, _MAX_PIXELS // math.prod(sheet.blank.size))
+    # Small teams glide between cells; for a crowd that would only swell the file.
+    glide = 1 if max(plan.instance.agents for plan in plans) > 100 else 4 if steps <= 30 else 2
+    while glide > 1 and steps * glide >= most:
+        glide //= 2
+    times = np.linspace(0, steps, min(steps * glide + 1, most)).tolist()
+
+    def frame(time: float) -> Image.Image:
+        moments = [min(time, plan.makespan) for plan in plans]
+        return sheet.filled(
+            [board.frame(moment) for board, moment in zip(sheet.boards, moments, strict=True)],
+            [f"step {int(t)}/{plan.makespan}" for plan, t in zip(plans, moments, strict=True)],
+        )
+
+    # With one palette for all frames, the file stores only the pixels that change.
+    samples = np.vstack([frame(time) for time in (steps / 3, steps * 2 / 3)])
+    palette = Image.fromarray(samples).quantize(255, Image.Quantize.FASTOCTREE)
+    frames = (frame(time).quantize(palette=palette, dither=Image.Dither.NONE) for time in times)
+    durations = [{1: 80, 2: 60, 4: 50}[glide]] * len(times)
+    durations[0], durations[-1] = 600, 1600
+    with replacing(Path(path)) as file:
+        next(frames).save(
+            file,
+            "GIF",
+            save_all=True,
+            append_images=frames,
+            duration=durations if steps else durations[0],
+            loop=0,
+        )
+
+
+def write_still(plans: Sequence[Plan], path: Path) -> None:
+    """Draw each plan's trails, and its team at a few moments, as a PNG."""
+    sheet = _Sheet(plans, side=720)
+    moments = [_moments(plan) for plan in plans]
+    picture = sheet.filled(
+        [board.still(steps) for board, steps in zip(sheet.boards, moments, strict=True)],
+        [f"step{'s' * (len(steps) > 1)} {', '.join(map(str, steps))}" for steps in moments],
+    )
+    with replacing(Path(path)) as file:
+        picture.save(file, "PNG")
+
+
+def _moments(plan: Plan) -> list[int]:
+    """As many evenly spaced steps as show the team without overlapping itself."""
+    starts, ends = plan.paths[0], plan.paths[-1]
+    travel = abs(ends.mean(axis=0) - starts.mean(axis=0)).max()
+    count = min(1 + int(travel / (np.ptp(plan.instance.goals, axis=0).max() + 2)), 5)
+    return sorted({round(step) for step in np.linspace(plan.makespan, 0, count)})
+
+
+class _Sheet:
+    """A grid of boards, each under its caption."""
+
+    def __init__(self, plans: Sequence[Plan], side: int) -> None:
+        if not 1 <= len(plans) <= MAX_PLANS:
+            raise InputError(
+                f"A picture holds 1 to {MAX_PLANS} plans, but there are {len(plans)}. "
+                "Give that many."
+            )
+        columns = 2 if len(plans) == 4 else min(len(plans), 3)
+        rows = math.ceil(len(plans) / columns)
+        # A large map needs more pixels; a sheet of many plans has fewer to give each.
+        longest = max(max(plan.instance.obstacles.shape) for plan in plans)
+        side = min(max(side, min(4 * longest, 900)), 3 * side // columns)
+        self.boards = [Board(plan, side) for plan in plans]
+        self._width = max(_NARROWEST, *(board.size[0] for board in self.boards))
+        notes = [_wrapped(_notes(plan), self._width) for plan in plans]
+        self._caption = _TITLE + _LINE * max(map(len, notes)) + 6
+        across = self._width + _GAP
+        down = self._caption + max(board.size[1] for board in self.boards) + _GAP
+        self._corners = [
+            (_GAP + index % columns * across, _GAP + index // columns * down)
+            for index in range(len(plans))
+        ]
+        self.blank = Image.new("RGB", (_GAP + columns * across, _GAP + rows * down), _PAPER)
+        pen = ImageDraw.Draw(self.blank)
+        for plan, lines, (x, y) in zip(plans, notes, self._corners, strict=True):
+            font = _font(16, "-Bold")
+            pen.text((x, y), _cut(plan.solver or "plan", font, self._width * 0.6), _INK, font)
+            for index, line in enumerate(lines):
+                pen.text((x, y + _TITLE + index * _LINE - 2), line, _FAINT, _font(13))
+
+    def filled(self, pictures: Sequence[Image.Image], clocks: Sequence[str]) -> Image.Image:
+        sheet = self.blank.copy()
+        pen = ImageDraw.Draw(sheet)
+        for picture, clock, (x, y) in zip(pictures, clocks, self._corners, strict=True):
+            sheet.paste(picture, (x + (self._width - picture.width) // 2, y + self._caption))
+            pen.text((x + self._width, y + 3), clock, _FAINT, _font(13), anchor="ra")
+        return sheet
+
+
+def _notes(plan: Plan) -> list[str]:
+    notes = [] if plan.solved else [plan.status]
+    notes += [f"{name} {round(figure, 2):g}" for name, figure in plan.figures.items()]
+    if plan.preference is not None and len(plan.preference) > 1:
+        notes.append("preference " + ",".join(f"{w:.2g}" for w in plan.preference.weights))
+    if plan.shield is not None:
+        notes.append("shield on" if plan.shield else "shield off")
+    return notes
+
+
+def _wrapped(notes: list[str], width: int) -> list[str]:
+    lines: list[str] = []
+    for note in notes:
+        if lines and _font(13).getlength(joined := f"{lines[-1]} · {note}") <= width:
+            lines[-1] = joined
+        else:
+            lines.append(_cut(note, _font(13), width))
+    return lines
+
+
+def _cut(text: str, font: ImageFont.FreeTypeFont, width: float) -> str:
+    """One line of text that fits. It loses its start, since a path's end says the most."""
+    text = " ".join(text.split())[-200:]
+    while font.getlength(text) > width:
+        text = "…" + text[2:]
+    return text
+
+
+@functools.cache
+def _font(size: int, weight: str = "") -> ImageFont.FreeTypeFont:
+    """matplotlib's DejaVu Sans, since Pillow's own font has few characters beyond ASCII."""
+    file = Path(matplotlib.get_data_path(), "fonts", "ttf", f"DejaVuSans{weight}.ttf")
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
