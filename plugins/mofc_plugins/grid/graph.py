@@ -32,12 +32,13 @@ class Graph(NamedTuple):
 
 
 def graph_of(obstacles: np.ndarray) -> Graph:
-    free = ~obstacles
-    cells = np.ascontiguousarray(np.argwhere(free), dtype=np.int32)
-    bordered = np.full((len(free) + 2, free.shape[1] + 2), NOWHERE, dtype=np.int32)
-    bordered[1:-1, 1:-1][free] = np.arange(len(cells))
-    beside = cells[:, None] + mofc.MOVES + 1
-    return Graph(bordered[1:-1, 1:-1].copy(), cells, bordered[beside[..., 0], beside[..., 1]])
+    stride = obstacles.shape[1] + 2
+    free = np.flatnonzero(np.pad(~obstacles, 1)).astype(np.int32)
+    bordered = np.full((len(obstacles) + 2, stride), NOWHERE, dtype=np.int32)
+    bordered.ravel()[free] = np.arange(len(free), dtype=np.int32)
+    cells = np.stack([free // stride - 1, free % stride - 1], axis=1)
+    successors = np.stack([bordered.take(free + shift) for shift in mofc.MOVES @ (stride, 1)], 1)
+    return Graph(bordered[1:-1, 1:-1].copy(), cells, successors)
 
 
 def distances_to(graph: Graph, goals: np.ndarray) -> np.ndarray:

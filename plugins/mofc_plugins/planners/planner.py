@@ -2,14 +2,21 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import attrs
+import numba
 import numpy as np
 from numba.core import event
 
 import mofc
-from mofc_plugins.grid.graph import UNREACHABLE, Graph, distances_to, graph_of
+from mofc_plugins.grid.graph import UNREACHABLE, Graph, fill_distances, graph_of
+
+CORES: int = numba.config.NUMBA_NUM_THREADS
+"""The cores that this process may use, unless the variable NUMBA_NUM_THREADS says fewer."""
+BATCH_ENTRIES = 2**21
+"""Distances worked out between two looks at the clock: about ten milliseconds' worth."""
 
 
 class Task(NamedTuple):
@@ -22,6 +29,13 @@ class Task(NamedTuple):
     """int32 (agents,), vertices."""
     distances: np.ndarray
     """uint16 (agents, vertices), the steps to each agent's goal."""
+    step_limit: int | None = None
+    """The most steps that a plan may take, where the instance sets a limit."""
+
+    @property
+    def horizon(self) -> int:
+        """The step limit, or a number of steps that no plan reaches."""
+        return 2**30 if self.step_limit is None else self.step_limit
 
 
 @attrs.frozen(eq=False)
@@ -46,25 +60,67 @@ class Planner(mofc.Solver):
 
     def solve(self, instance: mofc.Instance, request: mofc.Request) -> mofc.Plan:
         deadline = request.deadline()
+        _check_memory(instance)
+        graph = graph_of(instance.obstacles)
+        starts, goals = graph.vertices(instance.starts), graph.vertices(instance.goals)
+        bounds = {}
         with event.install_listener("numba:compile", _StopsTheClock(deadline, request)):
-            graph = graph_of(instance.obstacles)
-            starts, goals = graph.vertices(instance.starts), graph.vertices(instance.goals)
-            distances = distances_to(graph, goals)
-            shortest = distances[np.arange(instance.agents), starts]
-            if shortest.max() == UNREACHABLE:
-                bounds, found = {}, Found("unsolvable", guarantee="a goal cannot be reached")
+            distances = _distances_in_time(graph, goals, request, deadline)
+            if distances is None:
+                found = Found("timeout")
+            elif (shortest := distances[np.arange(len(starts)), starts]).max() == UNREACHABLE:
+                found = Found("unsolvable", guarantee="a goal cannot be reached")
             else:
                 bounds = {"time": float(shortest.max()), "flowtime": float(shortest.mean())}
-                found = self.search(Task(graph, starts, goals, distances), request, deadline)
+                task = Task(graph, starts, goals, distances, instance.step_limit)
+                found = self.search(task, request, deadline)
         return mofc.Plan(
             instance,
-            graph.cells[starts[None] if found.paths is None else found.paths],
+            graph.cells.take(starts[None] if found.paths is None else found.paths, axis=0),
             found.status,
             guarantee=found.guarantee,
             lower_bounds={**bounds, **found.lower_bounds},
             details=found.details,
             seconds=deadline.elapsed,
         )
+
+
+def _check_memory(instance: mofc.Instance) -> None:
+    free_cells = instance.obstacles.size - np.count_nonzero(instance.obstacles)
+    needed = 2 * instance.agents * int(free_cells)
+    if needed < 2**27:
+        return
+    import psutil  # only here, since a small instance would spend longer importing than planning
+
+    spare = 0.75 * psutil.virtual_memory().available
+    if needed > spare:
+        raise mofc.InputError(
+            f"The distances for {instance.agents:,} agents on {free_cells:,} free cells need "
+            f"{needed / 1e9:.1f} GB of memory, but only {spare / 1e9:.1f} GB can be spared. "
+            f"Use at most {int(instance.agents * spare / needed):,} agents, or larger cells."
+        )
+
+
+def _distances_in_time(
+    graph: Graph, goals: np.ndarray, request: mofc.Request, deadline: mofc.Deadline
+) -> np.ndarray | None:
+    """The table of distances to each goal, made on all cores; None if time runs out."""
+    tables = np.empty((len(goals), len(graph.cells)), dtype=np.uint16)
+    batch = max(1, BATCH_ENTRIES // len(graph.cells))
+
+    def fill(first: int) -> bool:
+        if first and deadline.expired:
+            return False
+        fill_distances(graph, goals[first : first + batch], tables[first:])
+        return True
+
+    fill(0)
+    if batch >= len(goals):
+        return tables
+    request.report("measuring distances")
+    with ThreadPoolExecutor(CORES) as pool:
+        # Leaving `map` early, on Ctrl-C too, cancels the batches that have not begun.
+        return tables if all(pool.map(fill, range(batch, len(goals), batch))) else None
 
 
 @attrs.define

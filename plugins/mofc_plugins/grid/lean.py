@@ -1,0 +1,34 @@
+"""For the hottest loops: kernels that count no references, and random numbers that need none."""
+
+import numba
+import numpy as np
+
+from mofc_plugins.grid.kernel import Function
+
+
+def lean(function: Function) -> Function:
+    """A kernel that allocates nothing, and so can pass tuples of arrays about for free.
+
+    An ordinary kernel takes an atomic reference to every array that it hands on.
+    """
+    return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+
+
+def dice_from(*seeds: int) -> np.ndarray:
+    """uint64 (1,): the state that `roll` advances."""
+    return np.random.SeedSequence(seeds).generate_state(1, np.uint64)
+
+
+@lean
+def scramble(number: np.uint64) -> int:
+    """31 bits that look unrelated to the number: SplitMix64 (Steele et al. 2014)."""
+    number = (number ^ (number >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    number = (number ^ (number >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(number >> np.uint64(33))  # type: ignore[return-value]
+
+
+@lean
+def roll(dice: np.ndarray, sides: int) -> int:
+    """A random whole number from 0 to below `sides`, which is at most 2³¹."""
+    dice[0] += np.uint64(0x9E3779B97F4A7C15)
+    return scramble(dice[0]) * sides >> 31
