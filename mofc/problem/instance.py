@@ -6,16 +6,19 @@ import attrs
 import numpy as np
 
 from mofc.errors import InputError
+from mofc.problem.frame import Frame
 
 MAX_SIDE = 2048
 MAX_AGENTS = 20_000
+MAX_MOVES = 200_000_000
+"""A plan file's steps times its agents."""
 
 MOVES = np.array([(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)], dtype=np.int32)
 """Each action's change of (row, col): wait, up, down, left, right."""
 
 
-def check_limits(height: int, width: int, agents: int = 0) -> None:
-    """Refuse a map or a team that is too large, before any memory is spent on it."""
+def check_limits(height: int, width: int, agents: int = 0, steps: int = 0) -> None:
+    """Refuse a map, a team or a plan that is too large, before any memory is spent on it."""
     if max(height, width) > MAX_SIDE:
         raise InputError(
             f"The map is {width} cells wide and {height} high, but the limit is {MAX_SIDE} a side. "
@@ -23,6 +26,11 @@ def check_limits(height: int, width: int, agents: int = 0) -> None:
         )
     if agents > MAX_AGENTS:
         raise InputError(f"There are {agents} agents, but the limit is {MAX_AGENTS}. Use fewer.")
+    if agents * steps > MAX_MOVES:
+        raise InputError(
+            f"The plan has {steps} steps for {agents} agent(s), but the limit is "
+            f"{MAX_MOVES:,} moves in all. Split it."
+        )
 
 
 def _numbers(value: Any, name: str, shape: str) -> np.ndarray:
@@ -79,6 +87,8 @@ class Instance:
     name: str = attrs.field(default="", kw_only=True)
     step_limit: int | None = attrs.field(default=None, kw_only=True)
     """The most steps that a plan may take, where a protocol sets one."""
+    frame: Frame | None = attrs.field(default=None, kw_only=True)
+    """Where the cells lie in metres, on a map that has them."""
 
     def __attrs_post_init__(self) -> None:
         check_limits(*self.obstacles.shape, agents=len(self.starts))

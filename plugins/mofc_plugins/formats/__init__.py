@@ -6,5 +6,7 @@ import mofc
 @mofc.hookimpl
 def mofc_formats() -> dict[str, str]:
     return {
-        "json": f"{__name__}.plan_json:PLAN_JSON",
+        "movingai-map": f"{__name__}.movingai:MovingAIMap",
+        "movingai-scen": f"{__name__}.movingai:MovingAIScenario",
+        "json": f"{__name__}.plan_json:PlanJSON",
     }
