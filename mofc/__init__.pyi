@@ -4,6 +4,7 @@ from .api.files import read_plan as read_plan
 from .api.files import write_plan as write_plan
 from .api.solving import load as load
 from .api.solving import solve as solve
+from .api.viewing import view as view
 from .composition.hooks import hookimpl as hookimpl
 from .composition.registry import registry as registry
 from .errors import InputError as InputError
@@ -59,3 +60,5 @@ from .problem.plan import Status as Status
 from .problem.preference import Preference as Preference
 from .problem.validator import Fault as Fault
 from .problem.validator import find_faults as find_faults
+from .problem.instance import MAX_AGENTS as MAX_AGENTS
+from .problem.instance import MAX_SIDE as MAX_SIDE

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from mofc.cli.view import view
 from mofc.errors import MofcError
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 
 COMMANDS: dict = {
+    "view": view,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

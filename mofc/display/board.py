@@ -8,32 +8,36 @@ from PIL import Image, ImageDraw
 
 from mofc.display import team
 from mofc.problem.plan import Plan
+from mofc.problem.validator import Fault
 
-FLOOR, GRID, WALL = (244, 246, 250), (232, 236, 243), (176, 186, 204)
+FLOOR, GRID, WALL, FAULT = (244, 247, 252), (232, 236, 244), (176, 186, 204), (217, 24, 47)
 _FINE = 3  # shapes are drawn this many times larger and then reduced, which smooths their edges
 _TAIL = 5  # steps
-_MOST_TAILS = 200
+_CROWD = 100  # agents; more are clearer without tails and ties
 _MOST_TRAIL_POINTS = 200_000
 
 
 class Board:
     """One plan's map, at most `side` pixels wide and high, and its team at any time."""
 
-    def __init__(self, plan: Plan, side: int) -> None:
+    def __init__(self, plan: Plan, faults: Sequence[Fault], side: int) -> None:
         obstacles = plan.instance.obstacles
         scale = min(side / max(obstacles.shape), 48)
         self.cell = math.floor(scale) if scale >= 3 else scale
         self.size = tuple(max(round(n * self.cell), 1) for n in obstacles.shape[::-1])
+        self.crowded = plan.instance.agents > _CROWD
         self._paths = self._pixels(team.drawn_paths(plan))
         self._colours = [tuple(colour) for colour in team.colours(plan).tolist()]
         self._radius = max(0.43 * self.cell, 1.5) * _FINE
+        self._stroke = max(round(0.22 * self._radius), 2)
         self._slots = None
         if "formation" in plan.figures:
             self._slots = self._pixels(plan.instance.goals + team.slot_offsets(plan)[:, None])
         self._ground = self._map(obstacles)
-        if self.cell >= 3:
-            self._rings(_pen(self._ground), self._pixels(plan.instance.goals), 0.7, alpha=170)
+        if self.cell >= 5:
+            self._goals(_pen(self._ground), self._pixels(plan.instance.goals))
         self._empty = self._ground.reduce(_FINE)
+        self._faults = [self._paths[fault.step, fault.agents[0]] / _FINE for fault in faults]
 
     def frame(self, time: float) -> Image.Image:
         """The team at a time that may lie between steps, each agent with a fading tail."""
@@ -47,12 +51,12 @@ class Board:
         corner = low * _FINE
         patch = self._ground.crop((*corner, *high * _FINE))
         pen = _pen(patch)
-        if len(self._colours) <= _MOST_TAILS:
+        if not self.crowded:
             self._tails(pen, time, corner)
         self._team(pen, tails[-1] - corner, None if slots is None else slots - corner)
         picture = self._empty.copy()
         picture.paste(patch.reduce(_FINE), (int(low[0]), int(low[1])))
-        return picture
+        return self._with_faults(picture)
 
     def still(self, moments: Sequence[int]) -> Image.Image:
         """Every agent's whole trail, and the team at each of some steps."""
@@ -60,13 +64,12 @@ class Board:
         pen = _pen(picture)
         stride = math.ceil(self._paths[..., 0].size / _MOST_TRAIL_POINTS)
         trails = np.concatenate([self._paths[::stride], self._paths[-1:]]).swapaxes(0, 1)
-        crowded = len(trails) > _MOST_TAILS
         for trail, colour in zip(trails, self._colours, strict=True):
             width = max(round(self._radius * 0.35), 2)
-            pen.line(trail.ravel().tolist(), (*colour, 50 if crowded else 110), width)
+            pen.line(trail.ravel().tolist(), (*colour, 50 if self.crowded else 110), width)
         for step in moments:
             self._team(pen, self._paths[step], None if self._slots is None else self._slots[step])
-        return picture.reduce(_FINE)
+        return self._with_faults(picture.reduce(_FINE))
 
     def _pixels(self, cells: np.ndarray) -> np.ndarray:
         """The centres of (row, col) cells, as (x, y) on the fine picture."""
@@ -98,21 +101,30 @@ class Board:
 
     def _team(self, pen: ImageDraw.ImageDraw, agents: np.ndarray, slots: np.ndarray | None) -> None:
         if slots is not None:
-            self._rings(pen, slots, 1.2, alpha=255)
             ties = np.hstack([agents, slots]).tolist()
-            for tie, colour in zip(ties, self._colours, strict=True):
-                pen.line(tie, (*colour, 150), _FINE)
-        for (x, y), colour in zip(agents.tolist(), self._colours, strict=True):
-            r = self._radius
-            pen.ellipse((x - r, y - r, x + r, y + r), colour)
+            rings = _boxes(slots, 1.2 * self._radius)
+            for tie, ring, colour in zip(ties, rings, self._colours, strict=True):
+                pen.ellipse(ring, None, colour, self._stroke)
+                if not self.crowded:
+                    pen.line(tie, (*colour, 150), self._stroke)
+        for disc, colour in zip(_boxes(agents, self._radius), self._colours, strict=True):
+            pen.ellipse(disc, colour)
 
-    def _rings(
-        self, pen: ImageDraw.ImageDraw, centres: np.ndarray, size: float, alpha: int
-    ) -> None:
-        r = self._radius * size
-        width = max(round(self._radius * 0.22), 2)
-        for (x, y), colour in zip(centres.tolist(), self._colours, strict=True):
-            pen.ellipse((x - r, y - r, x + r, y + r), None, (*colour, alpha), width)
+    def _goals(self, pen: ImageDraw.ImageDraw, goals: np.ndarray) -> None:
+        for square, colour in zip(_boxes(goals, 0.7 * self._radius), self._colours, strict=True):
+            pen.rectangle(square, None, (*colour, 190), self._stroke)
+
+    def _with_faults(self, picture: Image.Image) -> Image.Image:
+        pen, arm = _pen(picture), max(0.4 * self.cell, 4)
+        for x, y in self._faults:
+            pen.line((x - arm, y - arm, x + arm, y + arm), FAULT, 3)
+            pen.line((x - arm, y + arm, x + arm, y - arm), FAULT, 3)
+        return picture
+
+
+def _boxes(centres: np.ndarray, radius: float) -> list[list[float]]:
+    """(left, top, right, bottom) round each centre, as Pillow wants: the last pixel included."""
+    return np.hstack([centres - radius, centres + radius - 1]).round().tolist()
 
 
 def _pen(picture: Image.Image) -> ImageDraw.ImageDraw:

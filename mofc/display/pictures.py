@@ -9,15 +9,16 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from mofc.display.board import Board
+from mofc.display import team
+from mofc.display.board import FAULT, FLOOR, GRID, WALL, Board
+from mofc.display.review import MAX_PLANS, Review, conditions, review
 from mofc.errors import InputError
 from mofc.problem.plan import Plan
 from mofc.storage import replacing
 
-MAX_PLANS = 9
 MAX_FRAMES = 240
 _MAX_PIXELS = 120_000_000  # in all of a GIF's frames, which Pillow holds in memory together
-_PAPER, _INK, _FAINT, _RULE = (255, 255, 255), (24, 32, 48), (98, 110, 130), (222, 227, 236)
+_PAPER, _INK, _FAINT = (255, 255, 255), (24, 32, 48), (93, 105, 128)
 _GAP, _TITLE, _LINE, _NARROWEST = 16, 26, 18, 280
 
 
@@ -27,7 +28,7 @@ def write_gif(plans: Sequence[Plan], path: Path) -> None:
     steps = max(plan.makespan for plan in plans)
     most = min(MAX_FRAMES, _MAX_PIXELS // math.prod(sheet.blank.size))
     # Small teams glide between cells; for a crowd that would only swell the file.
-    glide = 1 if max(plan.instance.agents for plan in plans) > 100 else 4 if steps <= 30 else 2
+    glide = 1 if any(board.crowded for board in sheet.boards) else 4 if steps <= 30 else 2
     while glide > 1 and steps * glide >= most:
         glide //= 2
     times = np.linspace(0, steps, min(steps * glide + 1, most)).tolist()
@@ -39,9 +40,7 @@ def write_gif(plans: Sequence[Plan], path: Path) -> None:
             [f"step {int(t)}/{plan.makespan}" for plan, t in zip(plans, moments, strict=True)],
         )
 
-    # With one palette for all frames, the file stores only the pixels that change.
-    samples = np.vstack([frame(time) for time in (steps / 3, steps * 2 / 3)])
-    palette = Image.fromarray(samples).quantize(255, Image.Quantize.FASTOCTREE)
+    palette = _palette(plans)
     frames = (frame(time).quantize(palette=palette, dither=Image.Dither.NONE) for time in times)
     durations = [{1: 80, 2: 60, 4: 50}[glide]] * len(times)
     durations[0], durations[-1] = 600, 1600
@@ -68,6 +67,17 @@ def write_still(plans: Sequence[Plan], path: Path) -> None:
         picture.save(file, "PNG")
 
 
+def _palette(plans: Sequence[Plan]) -> Image.Image:
+    """One palette for all frames, so that the file stores only the pixels that change."""
+    hues = np.unique(np.vstack([FAULT, *map(team.colours, plans)]), axis=0)
+    tints = np.linspace(hues, FLOOR, 4, endpoint=False).reshape(-1, 3)
+    greys = np.vstack([np.linspace(_INK, _FAINT, 3), np.linspace(_FAINT, WALL, 3)])
+    colours = np.vstack([_PAPER, FLOOR, np.linspace(GRID, WALL, 4), greys, tints])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.unique(colours.astype(np.uint8), axis=0).tobytes())
+    return palette
+
+
 def _moments(plan: Plan) -> list[int]:
     """As many evenly spaced steps as show the team without overlapping itself."""
     starts, ends = plan.paths[0], plan.paths[-1]
@@ -90,9 +100,10 @@ class _Sheet:
         # A large map needs more pixels; a sheet of many plans has fewer to give each.
         longest = max(max(plan.instance.obstacles.shape) for plan in plans)
         side = min(max(side, min(4 * longest, 900)), 3 * side // columns)
-        self.boards = [Board(plan, side) for plan in plans]
+        reviews = [review(plan, {}) for plan in plans]
+        self.boards = [Board(each.plan, each.faults, side) for each in reviews]
         self._width = max(_NARROWEST, *(board.size[0] for board in self.boards))
-        notes = [_wrapped(_notes(plan), self._width) for plan in plans]
+        notes = [_wrapped(_notes(each), self._width) for each in reviews]
         self._caption = _TITLE + _LINE * max(map(len, notes)) + 6
         across = self._width + _GAP
         down = self._caption + max(board.size[1] for board in self.boards) + _GAP
@@ -117,14 +128,14 @@ class _Sheet:
         return sheet
 
 
-def _notes(plan: Plan) -> list[str]:
-    notes = [] if plan.solved else [plan.status]
-    notes += [f"{name} {round(figure, 2):g}" for name, figure in plan.figures.items()]
-    if plan.preference is not None and len(plan.preference) > 1:
-        notes.append("preference " + ",".join(f"{w:.2g}" for w in plan.preference.weights))
-    if plan.shield is not None:
-        notes.append("shield on" if plan.shield else "shield off")
-    return notes
+def _notes(review: Review) -> list[str]:
+    verdict = [] if review.verdict == "solved" else [review.verdict]
+    figures = [f"{name} {_figure(value)}" for name, value in review.plan.figures.items()]
+    return verdict + figures + conditions(review.plan)
+
+
+def _figure(value: float) -> str:
+    return f"{value:.3g}" if abs(value) < 1 else f"{round(value, 2):,.12g}"
 
 
 def _wrapped(notes: list[str], width: int) -> list[str]:

@@ -1,0 +1,58 @@
+"""What is known of a plan before it is shown: its faults, and its costs over time."""
+
+import itertools
+from collections.abc import Mapping
+
+import attrs
+import numpy as np
+
+from mofc.evaluation.scoring import step_costs
+from mofc.interfaces.objective import Objective
+from mofc.problem.plan import Plan
+from mofc.problem.validator import Fault, find_faults
+
+MAX_PLANS = 9
+MAX_FAULTS = 1000
+
+
+@attrs.frozen(eq=False)
+class Review:
+    """A plan that has been validated and replayed, whatever its file claims."""
+
+    plan: Plan
+    """With the replay's figures, or with none if it has faults."""
+    faults: list[Fault]
+    """The first MAX_FAULTS."""
+    more_faults: bool
+    costs: dict[str, np.ndarray]
+    """By objective, the team's mean cost at each step before the first illegal one."""
+
+    @property
+    def verdict(self) -> str:
+        if not self.faults:
+            return self.plan.status
+        count = len(self.faults)
+        return f"{'over ' * self.more_faults}{count:,} fault{'s' * (count > 1)}"
+
+
+def review(plan: Plan, objectives: Mapping[str, Objective]) -> Review:
+    """Validate a plan, and score it as far as it is legal. With no objectives, keep its figures."""
+    found = find_faults(plan.instance, plan.paths, finished=plan.solved)
+    faults = list(itertools.islice(found, MAX_FAULTS))
+    legal = next((fault.step for fault in faults if fault.kind != "goal"), len(plan.paths))
+    if legal and objectives:
+        costs = step_costs(attrs.evolve(plan, paths=plan.paths[:legal]), objectives)
+    else:
+        costs = {name: np.zeros(0) for name in objectives}
+    figures = {name: float(cost.sum()) for name, cost in costs.items()} or plan.figures
+    return Review(attrs.evolve(plan, figures={} if faults else figures), faults, any(found), costs)
+
+
+def conditions(plan: Plan) -> list[str]:
+    """What a caption says of how the plan was made."""
+    notes = []
+    if plan.preference is not None and len(plan.preference) > 1:
+        notes.append("preference " + ",".join(f"{w:.2g}" for w in plan.preference.weights))
+    if plan.shield is not None:
+        notes.append("shield on" if plan.shield else "shield off")
+    return notes

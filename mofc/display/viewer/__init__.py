@@ -1,0 +1,1 @@
+"""The plan viewer: one HTML file that needs no network."""
