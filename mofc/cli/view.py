@@ -43,6 +43,9 @@ def view(
     from mofc.api.files import read_map
     from mofc.display import console
 
+    for path in plans:
+        if path.is_dir() or not path.exists():
+            raise InputError(f"There is no file {path}. Give the path of a plan.")
     out = out or plans[0].parent / f"{'-vs-'.join(path.stem for path in plans[:2])}.html"
     viewing.check_request(len(plans), out)
     options.load_plugins(plugin)

@@ -10,7 +10,7 @@ from mofc.display import team
 from mofc.problem.plan import Plan
 from mofc.problem.validator import Fault
 
-FLOOR, GRID, WALL, FAULT = (244, 247, 252), (232, 236, 244), (176, 186, 204), (217, 24, 47)
+FLOOR, GRID, WALL, FAULT = (244, 247, 252), (232, 236, 244), (186, 195, 211), (217, 24, 47)
 _FINE = 3  # shapes are drawn this many times larger and then reduced, which smooths their edges
 _TAIL = 5  # steps
 _CROWD = 100  # agents; more are clearer without tails and ties
@@ -28,7 +28,7 @@ class Board:
         self.crowded = plan.instance.agents > _CROWD
         self._paths = self._pixels(team.drawn_paths(plan))
         self._colours = [tuple(colour) for colour in team.colours(plan).tolist()]
-        self._radius = max(0.43 * self.cell, 1.5) * _FINE
+        self._radius = max(0.43 * self.cell, 1.9) * _FINE
         self._stroke = max(round(0.22 * self._radius), 2)
         self._slots = None
         if "formation" in plan.figures:
@@ -67,6 +67,11 @@ class Board:
         for trail, colour in zip(trails, self._colours, strict=True):
             width = max(round(self._radius * 0.35), 2)
             pen.line(trail.ravel().tolist(), (*colour, 50 if self.crowded else 110), width)
+        if 0 not in moments and not self.crowded:
+            for dot, colour in zip(
+                _boxes(trails[:, 0], self._radius / 2), self._colours, strict=True
+            ):
+                pen.ellipse(dot, colour)
         for step in moments:
             self._team(pen, self._paths[step], None if self._slots is None else self._slots[step])
         return self._with_faults(picture.reduce(_FINE))
@@ -116,7 +121,8 @@ class Board:
 
     def _with_faults(self, picture: Image.Image) -> Image.Image:
         pen, arm = _pen(picture), max(0.4 * self.cell, 4)
-        for x, y in self._faults:
+        for centre in self._faults:
+            x, y = np.clip(centre, 0, self.size)
             pen.line((x - arm, y - arm, x + arm, y + arm), FAULT, 3)
             pen.line((x - arm, y + arm, x + arm, y - arm), FAULT, 3)
         return picture

@@ -24,7 +24,11 @@ _GAP, _TITLE, _LINE, _NARROWEST = 16, 26, 18, 280
 
 def write_gif(plans: Sequence[Plan], path: Path) -> None:
     """Animate the plans on one clock. A long plan skips steps to stay within MAX_FRAMES."""
-    sheet = _Sheet(plans, side=480)
+
+    def clocks(time: float) -> list[str]:
+        return [f"step {int(min(time, plan.makespan))}/{plan.makespan}" for plan in plans]
+
+    sheet = _Sheet(plans, 480, clocks(math.inf))
     steps = max(plan.makespan for plan in plans)
     most = min(MAX_FRAMES, _MAX_PIXELS // math.prod(sheet.blank.size))
     # Small teams glide between cells; for a crowd that would only swell the file.
@@ -34,11 +38,7 @@ def write_gif(plans: Sequence[Plan], path: Path) -> None:
     times = np.linspace(0, steps, min(steps * glide + 1, most)).tolist()
 
     def frame(time: float) -> Image.Image:
-        moments = [min(time, plan.makespan) for plan in plans]
-        return sheet.filled(
-            [board.frame(moment) for board, moment in zip(sheet.boards, moments, strict=True)],
-            [f"step {int(t)}/{plan.makespan}" for plan, t in zip(plans, moments, strict=True)],
-        )
+        return sheet.filled([board.frame(time) for board in sheet.boards], clocks(time))
 
     palette = _palette(plans)
     frames = (frame(time).quantize(palette=palette, dither=Image.Dither.NONE) for time in times)
@@ -52,19 +52,19 @@ def write_gif(plans: Sequence[Plan], path: Path) -> None:
             append_images=frames,
             duration=durations if steps else durations[0],
             loop=0,
+            optimize=True,
+            palette=bytes(palette.getpalette() or ()),
         )
 
 
 def write_still(plans: Sequence[Plan], path: Path) -> None:
     """Draw each plan's trails, and its team at a few moments, as a PNG."""
-    sheet = _Sheet(plans, side=720)
     moments = [_moments(plan) for plan in plans]
-    picture = sheet.filled(
-        [board.still(steps) for board, steps in zip(sheet.boards, moments, strict=True)],
-        [f"step{'s' * (len(steps) > 1)} {', '.join(map(str, steps))}" for steps in moments],
-    )
+    clocks = [f"step{'s' * (len(steps) > 1)} {', '.join(map(str, steps))}" for steps in moments]
+    sheet = _Sheet(plans, 720, clocks)
+    stills = [board.still(steps) for board, steps in zip(sheet.boards, moments, strict=True)]
     with replacing(Path(path)) as file:
-        picture.save(file, "PNG")
+        sheet.filled(stills, clocks).save(file, "PNG")
 
 
 def _palette(plans: Sequence[Plan]) -> Image.Image:
@@ -89,7 +89,7 @@ def _moments(plan: Plan) -> list[int]:
 class _Sheet:
     """A grid of boards, each under its caption."""
 
-    def __init__(self, plans: Sequence[Plan], side: int) -> None:
+    def __init__(self, plans: Sequence[Plan], side: int, longest_clocks: Sequence[str]) -> None:
         if not 1 <= len(plans) <= MAX_PLANS:
             raise InputError(
                 f"A picture holds 1 to {MAX_PLANS} plans, but there are {len(plans)}. "
@@ -113,9 +113,10 @@ class _Sheet:
         ]
         self.blank = Image.new("RGB", (_GAP + columns * across, _GAP + rows * down), _PAPER)
         pen = ImageDraw.Draw(self.blank)
+        room = self._width - max(map(_font(13).getlength, longest_clocks)) - _GAP
         for plan, lines, (x, y) in zip(plans, notes, self._corners, strict=True):
             font = _font(16, "-Bold")
-            pen.text((x, y), _cut(plan.solver or "plan", font, self._width * 0.6), _INK, font)
+            pen.text((x, y), _cut(plan.solver or "plan", font, max(room, 60)), _INK, font)
             for index, line in enumerate(lines):
                 pen.text((x, y + _TITLE + index * _LINE - 2), line, _FAINT, _font(13))
 
@@ -130,12 +131,8 @@ class _Sheet:
 
 def _notes(review: Review) -> list[str]:
     verdict = [] if review.verdict == "solved" else [review.verdict]
-    figures = [f"{name} {_figure(value)}" for name, value in review.plan.figures.items()]
+    figures = [f"{name} {figure}" for name, figure in review.spelled_figures.items()]
     return verdict + figures + conditions(review.plan)
-
-
-def _figure(value: float) -> str:
-    return f"{value:.3g}" if abs(value) < 1 else f"{round(value, 2):,.12g}"
 
 
 def _wrapped(notes: list[str], width: int) -> list[str]:

@@ -28,6 +28,13 @@ class Review:
     """By objective, the team's mean cost at each step before the first illegal one."""
 
     @property
+    def spelled_figures(self) -> dict[str, str]:
+        return {
+            name: f"{value:.3g}" if abs(value) < 1 else f"{round(value, 2):,.12g}"
+            for name, value in self.plan.figures.items()
+        }
+
+    @property
     def verdict(self) -> str:
         if not self.faults:
             return self.plan.status

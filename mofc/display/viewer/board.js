@@ -136,7 +136,7 @@ class Board {
 function caption(plan, keyed) {
   const name = Object.assign(element("h3", "", plan.label), { title: plan.label });
   const status = element("span", `status ${plan.faults.length ? "faulty" : plan.status}`, plan.verdict);
-  const figures = plan.figures.map(([objective, value]) => element("span", "", `${objective} `, element("b", "", figure(value))));
+  const figures = plan.figures.map(([objective, value]) => element("span", "", `${objective} `, element("b", "", value)));
   const notes = plan.notes.map((note) => element("span", "", note));
   const title = element("div", "", ...(keyed ? [planKey(plan)] : []), name, status);
   return element("div", "caption", title, element("div", "figures", ...figures, ...notes));

@@ -46,7 +46,7 @@ def _plan_content(review: Review, label: str) -> dict[str, Any]:
         "status": plan.status,
         "verdict": review.verdict,
         "notes": conditions(plan) + promise,
-        "figures": list(plan.figures.items()),
+        "figures": list(review.spelled_figures.items()),
         "height": instance.obstacles.shape[0],
         "width": instance.obstacles.shape[1],
         "agents": instance.agents,
