@@ -1,3 +1,5 @@
+from .api.checking import Verdict as Verdict
+from .api.checking import check as check
 from .api.files import read_instance as read_instance
 from .api.files import read_map as read_map
 from .api.files import read_plan as read_plan
@@ -48,8 +50,11 @@ from .interfaces.suite import Suite as Suite
 from .interfaces.suite import random_stream as random_stream
 from .interfaces.tracker import Ending as Ending
 from .interfaces.tracker import Record as Record
+from .interfaces.tracker import RunLabel as RunLabel
 from .interfaces.tracker import Tracker as Tracker
 from .problem.frame import Frame as Frame
+from .problem.instance import MAX_AGENTS as MAX_AGENTS
+from .problem.instance import MAX_SIDE as MAX_SIDE
 from .problem.instance import MOVES as MOVES
 from .problem.instance import Instance as Instance
 from .problem.instance import check_limits as check_limits
@@ -60,5 +65,3 @@ from .problem.plan import Status as Status
 from .problem.preference import Preference as Preference
 from .problem.validator import Fault as Fault
 from .problem.validator import find_faults as find_faults
-from .problem.instance import MAX_AGENTS as MAX_AGENTS
-from .problem.instance import MAX_SIDE as MAX_SIDE

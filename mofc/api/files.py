@@ -1,5 +1,7 @@
 """Reading maps, instances and plans from files, and writing plans."""
 
+import os
+import tempfile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -132,8 +134,23 @@ def write_plan(plan: Plan, path: PathLike, *, format: str | None = None) -> None
     An existing file is replaced only once the new one is whole.
     """
     pieces = writer_for(Path(path), format).write_plan(plan)
-    with replacing(Path(path).resolve()) as file:
+    check_writable(Path(path))
+    with replacing(Path(os.path.realpath(path))) as file:
         file.writelines(piece.encode() for piece in pieces)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path that a new file could not take the place of."""
+    try:
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise InputError(f"{path} is read-only, or is not a plain file. Choose another name.")
+        target = Path(os.path.realpath(path))
+        tempfile.NamedTemporaryFile(dir=target.parent, prefix=target.name).close()
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written ({error.strerror}). "
+            "Choose a folder that exists and that you may write to."
+        ) from None
 
 
 def _check_team_size(agents: int | None) -> None:

@@ -57,14 +57,16 @@ def listed_team(map: Map, file: InputFile, trips: Iterable[Trip], agents: int | 
 def random_team(map: Map, agents: int, seed: int) -> Team:
     """Distinct starts and distinct goals, all in the map's largest connected region."""
     regions = map.regions()
-    sizes = np.bincount(regions[regions > 0], minlength=2)
-    if agents > sizes.max():
+    sizes = np.bincount(regions.ravel(), minlength=2)
+    zones = np.ones((2, 1, 1), dtype=bool) if map.zones is None else map.zones
+    choices = [np.argwhere(zone & (regions == sizes[1:].argmax() + 1)) for zone in zones]
+    if agents > (room := min(len(cells) for cells in choices)):
         raise InputError(
-            f"{map.path}: {agents} agents do not fit in the largest connected region, "
-            f"of {sizes.max()} free cell(s). Use fewer."
+            f"{map.path}: {agents} agent(s) do not fit in the largest connected region, "
+            f"which has room for {room}. Use fewer."
         )
-    cells, rng = np.argwhere(regions == sizes.argmax()), np.random.default_rng(seed)
-    return np.stack([rng.choice(cells, agents, replace=False) for _ in ROLES], axis=1)
+    rng = np.random.default_rng(seed)
+    return np.stack([rng.choice(cells, agents, replace=False) for cells in choices], axis=1)
 
 
 def formation_team(

@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from mofc.cli.check import check
+from mofc.cli.solve import solve
 from mofc.cli.view import view
 from mofc.errors import MofcError
 
@@ -17,6 +19,8 @@ app = typer.Typer(
 )
 
 COMMANDS: dict = {
+    "solve": solve,
+    "check": check,
     "view": view,
 }
 for name, command in COMMANDS.items():

@@ -28,6 +28,8 @@ class Map:
     path: str = ""
     frame: Frame | None = None
     trips: Sequence[Trip] = attrs.field(default=(), repr=False)
+    zones: np.ndarray | None = attrs.field(default=None, repr=False)
+    """bool [2, height, width]: where starts and where goals may be drawn, if not anywhere."""
     parts: tuple[str, ...] = ()
     """The other files that it was read from, such as a ROS map's image."""
 
