@@ -6,7 +6,7 @@ import importlib.util
 import logging
 import pkgutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -85,6 +85,24 @@ class Registry:
 
     def names(self, kind: str) -> list[str]:
         return sorted(self.entries[kind])
+
+    def require(self, parts: Iterable[Sequence[str]], who: str) -> None:
+        """Refuse what needs a part, given as (kind, name, plugin), that is not here."""
+        for kind, name, plugin in parts:
+            if name not in self.entries[kind]:
+                raise PluginError(
+                    f"{who} needs the {kind} {name!r} from the plugin {plugin}, which is not "
+                    "loaded. Install its package, or give its file with --plugin."
+                )
+
+    def name_of(self, cls: type) -> str:
+        """The name under which a class is registered, or else its own."""
+        targets = (cls, f"{cls.__module__}:{cls.__name__}")
+        for entries in self.entries.values():
+            for name, entry in entries.items():
+                if entry.target in targets:
+                    return name
+        return cls.__name__
 
     def get(self, kind: str, name: str) -> Any:
         """The class, function or path registered under a name."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
+from mofc.errors import InputError
 from mofc.problem.instance import Instance
 from mofc.problem.plan import Plan
 from mofc.problem.preference import Preference
@@ -47,6 +48,12 @@ class Request:
     """Takes a line of progress, such as the cost of a better plan."""
     stop: threading.Event = attrs.Factory(threading.Event)
     """Set to make the solver return what it has, as at the time limit."""
+
+    def __attrs_post_init__(self) -> None:
+        if not self.time_limit > 0:
+            raise InputError(f"The time limit is {self.time_limit}. Give it in seconds, above 0.")
+        if not 0 <= self.seed < 2**63:
+            raise InputError(f"The seed is {self.seed}. Give a whole number from 0 to 2**63 - 1.")
 
     def deadline(self) -> Deadline:
         return Deadline(self.time_limit, self.stop)

@@ -34,6 +34,11 @@ class Preference(Mapping[str, float]):
         total = math.fsum(weight / largest for weight in weights)
         return cls(tuple(objectives), tuple(round(w / largest / total, 12) for w in weights))
 
+    @staticmethod
+    def read(given: PreferenceLike) -> Sequence[float] | Mapping[str, float]:
+        """The weights as given, in order or by name, not yet checked."""
+        return _read(given) if isinstance(given, str) else given
+
     def mix(self, figures: Mapping[str, float]) -> float:
         """The weighted sum of a plan's figures; MIX(λ) for time and formation."""
         return sum(weight * figures[name] for name, weight in self.items())
@@ -52,8 +57,7 @@ class Preference(Mapping[str, float]):
 
 
 def _in_order(given: PreferenceLike, objectives: Sequence[str]) -> list[float]:
-    if isinstance(given, str):
-        return _in_order(_read(given), objectives)
+    given = Preference.read(given)
     if isinstance(given, Mapping):
         for name in given:
             if name not in objectives:

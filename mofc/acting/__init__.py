@@ -1,0 +1,1 @@
+"""Drives any Actor in an Environment."""

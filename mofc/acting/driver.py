@@ -1,0 +1,48 @@
+"""The one acting step, for training, validation and solving."""
+
+from typing import Any
+
+import numpy as np
+
+from mofc.errors import PluginError
+from mofc.interfaces.actor import Actor
+from mofc.interfaces.environment import Worlds
+from mofc.interfaces.learner import Transition
+
+
+class Driver:
+    """An actor at the controls of some worlds."""
+
+    def __init__(self, actor: Actor, worlds: Worlds) -> None:
+        self.actor = actor
+        self.worlds = worlds
+        self.memory: Any = None
+        self.live: np.ndarray | slice = slice(None)
+
+    def step(self, preferences: np.ndarray) -> Transition:
+        """Observe, decide under preferences [W, K], and move."""
+        observation = self.actor.observe(self.worlds)
+        seen = {key: value[self.live] for key, value in observation.items()}
+        chosen, self.memory = self.actor.score(seen, preferences[self.live], self.memory)
+        scores = np.zeros((*self.worlds.present.shape, self.worlds.action_space.n), np.float32)
+        if np.shape(chosen) != scores[self.live].shape:
+            raise PluginError(
+                f"The actor {type(self.actor).__name__} returned scores of shape "
+                f"{np.shape(chosen)}. Return [worlds, agents, actions], {scores[self.live].shape}."
+            )
+        scores[self.live] = chosen
+        return Transition(observation, scores, self.worlds.step(scores))
+
+    def restart(self, ended: np.ndarray) -> None:
+        """Begin new episodes in the worlds that a bool [W] marks."""
+        if ended.any():
+            self.worlds.reset(ended)
+            if self.memory is not None:
+                self.memory[ended] = 0
+
+    def retire(self, ended: np.ndarray) -> None:
+        """Stop deciding for the worlds that a bool [W] marks; their agents wait."""
+        keep = ~ended[self.live]
+        self.live = np.arange(len(ended))[self.live][keep]
+        if self.memory is not None:
+            self.memory = self.memory[keep]

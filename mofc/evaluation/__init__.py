@@ -1,0 +1,1 @@
+"""Judging plans and solvers: the same code for planners and policies."""

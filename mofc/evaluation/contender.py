@@ -1,0 +1,46 @@
+"""A named solver, and the one way in which its plans are asked for, checked and scored."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from mofc.acting.solver import ActorSolver
+from mofc.composition.parts import make_objectives
+from mofc.evaluation.scoring import score, validate
+from mofc.interfaces.objective import Objective
+from mofc.interfaces.solver import Request, Solver
+from mofc.problem.instance import Instance
+from mofc.problem.plan import Plan
+from mofc.problem.preference import Preference
+
+
+@attrs.frozen(eq=False)
+class Contender:
+    """A solver under the name that results show."""
+
+    name: str
+    solver: Solver
+
+    @property
+    def definitions(self) -> Mapping[str, Objective]:
+        """The objectives that it brings its own options for: those of a policy's recipe."""
+        return self.solver.definitions if isinstance(self.solver, ActorSolver) else {}
+
+    def plans(
+        self, instances: Sequence[Instance], request: Request, objectives: Mapping[str, Objective]
+    ) -> Iterator[Plan]:
+        """Valid plans, scored on `objectives`, whatever the solver itself optimises."""
+        wanted, own = request.preference, self.solver.objectives
+        ignored = tuple(name for name, weight in wanted.items() if weight and name not in own)
+        weights = [wanted.get(name, 0) for name in own]
+        served = Preference.parse(weights, own) if any(weights) else self.solver.preference
+        for plan in self.solver.solve_many(instances, attrs.evolve(request, preference=served)):
+            plan = attrs.evolve(plan, solver=self.name, preference=wanted, ignored=ignored)
+            validate(plan)
+            yield score(plan, objectives)
+
+
+def shared_objectives(names: Sequence[str], contenders: Sequence[Contender]) -> dict[str, Objective]:
+    """One definition of each objective for all: the first policy's options, or the defaults."""
+    defined = {k: v for contender in reversed(contenders) for k, v in contender.definitions.items()}
+    return {name: defined.get(name, default) for name, default in make_objectives(names).items()}

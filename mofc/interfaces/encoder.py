@@ -1,0 +1,33 @@
+"""Encoder: state → compact observation → features."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from mofc.interfaces.environment import Worlds
+from mofc.interfaces.network import Observation, Shapes
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+class Encoder(ABC):
+    """What each agent sees, and the layers that read it."""
+
+    @abstractmethod
+    def observe(self, worlds: Worlds) -> Observation:
+        """New arrays [W, A, ...]. Replay stores them, so keep their types small."""
+
+    def observation(self, worlds: Worlds) -> Observation:
+        """What `observe` gives, with the arrays that every observation has."""
+        return {
+            **self.observe(worlds),
+            "present": worlds.present.copy(),
+            "accrued": worlds.accrued.astype("float32"),
+            "extras": worlds.features(),
+        }
+
+    @abstractmethod
+    def build(self, shapes: Shapes) -> nn.Module:
+        """A module from the observation, as a dict of tensors, to features [W, A, H]."""

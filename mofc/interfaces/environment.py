@@ -1,0 +1,116 @@
+"""Environment: steps many worlds at once and says what each step costs."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+
+from mofc.errors import InputError
+from mofc.interfaces.objective import Objective
+from mofc.problem.instance import Instance
+
+if TYPE_CHECKING:
+    from gymnasium import spaces
+
+
+@attrs.frozen(eq=False)
+class Outcome:
+    """What one step did in W worlds of up to A agents, under K objectives."""
+
+    costs: np.ndarray
+    """[W, A, K], as the objectives give them. Figures come from these alone."""
+    signal: np.ndarray
+    """[W, A, K], the costs to learn from: with any penalties and bonuses of training."""
+    progress: np.ndarray
+    """[W, A], the steps gained toward the end of the task; zeros if that is not known."""
+    actions: np.ndarray
+    """int [W, A], as executed."""
+    terminated: np.ndarray
+    """bool [W]: the task is done, and nothing more will be charged."""
+    truncated: np.ndarray
+    """bool [W]: the task is not done, but the episode has run out of steps."""
+
+    @property
+    def ended(self) -> np.ndarray:
+        return self.terminated | self.truncated
+
+
+class Worlds(ABC):
+    """W running episodes in lock-step."""
+
+    state: Any
+    """What encoders read. On a grid it is the latest `Step`."""
+    present: np.ndarray
+    """bool [W, A], the places that hold an agent."""
+    accrued: np.ndarray
+    """[W, A, K], the episode's costs so far."""
+
+    @property
+    @abstractmethod
+    def action_space(self) -> spaces.Discrete:
+        """One agent's actions."""
+
+    @abstractmethod
+    def step(self, scores: np.ndarray) -> Outcome:
+        """Move every agent by its scores [W, A, actions]; the highest is its first choice."""
+
+    @abstractmethod
+    def reset(self, worlds: np.ndarray) -> None:
+        """Start new episodes in the worlds that a bool [W] marks."""
+
+    def features(self) -> np.ndarray:
+        """float32 [W, A, F], what the objectives add to an observation."""
+        return np.empty((*self.present.shape, 0), dtype=np.float32)
+
+    def state_dict(self) -> dict[str, Any]:
+        """All that an exact resume needs, as arrays and plain values."""
+        return {}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Undo `state_dict`. By default, episodes start afresh."""
+        self.reset(np.ones(len(self.present), dtype=bool))
+
+
+class Environment(ABC):
+    """A distribution of tasks, and the rules by which they run."""
+
+    shield: bool = False
+    """Whether training runs behind a collision shield."""
+
+    @abstractmethod
+    def build(
+        self, objectives: Mapping[str, Objective], worlds: int, rng: np.random.Generator
+    ) -> Worlds:
+        """Worlds that draw a new task for each episode."""
+
+    def memory_needed(self, worlds: int) -> int:
+        """About how many bytes `build` takes."""
+        return 0
+
+    def draw(self, rng: np.random.Generator) -> Instance:
+        """One task, as an instance."""
+        raise self._has_no_grid()
+
+    def load(
+        self,
+        instances: Sequence[Instance],
+        objectives: Mapping[str, Objective],
+        seed: int,
+        shield: bool,
+    ) -> Worlds:
+        """One world for each instance. No world's course depends on the others."""
+        raise self._has_no_grid()
+
+    def distances(self, instance: Instance, positions: np.ndarray) -> np.ndarray:
+        """[..., A], the steps to the goals from positions [..., A, 2]; infinite if cut off."""
+        raise self._has_no_grid()
+
+    def _has_no_grid(self) -> InputError:
+        return InputError(
+            f"The environment {type(self).__name__} does not run on grid instances. "
+            "Use a grid environment, such as mapf or maif."
+        )

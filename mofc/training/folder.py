@@ -1,0 +1,115 @@
+"""A run's folder: who may write to it, and what it holds."""
+
+import itertools
+import json
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+import filelock
+
+from mofc.composition.recipe import Recipe
+from mofc.composition.recipe_file import read_recipe
+from mofc.composition.registry import registry
+from mofc.errors import InputError
+from mofc.storage import write_json, write_text
+
+FORMAT = 1
+LOCK = ".lock"
+
+
+@attrs.frozen
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def numbered(cls, recipe: Recipe) -> Self:
+        """A new, empty folder under runs/."""
+        stem = re.sub(r"[^\w-]+", "-", recipe.name)[:80].strip("-") or "run"
+        Path("runs").mkdir(exist_ok=True)
+        for number in itertools.count(1):
+            try:
+                (path := Path("runs", f"{stem}-{number}")).mkdir()
+            except FileExistsError:
+                continue
+            return cls(path)
+        raise AssertionError
+
+    @property
+    def recipe(self) -> Path:
+        return self.path / "recipe.toml"
+
+    @property
+    def identity(self) -> Path:
+        return self.path / "run.json"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoint.pt"
+
+    @property
+    def policy(self) -> Path:
+        return self.path / "policy.safetensors"
+
+    @property
+    def summary(self) -> Path:
+        return self.path / "summary.json"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the folder's only writer. The lock ends with the process, however that ends."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(self.path / LOCK).acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(
+                f"Another process is training in {self.path}. Wait for it, or use another --out."
+            ) from None
+        with lock:
+            yield
+
+    def check_unused(self) -> None:
+        """Refuse a folder that holds more than a start that was cut short."""
+        harmless = {LOCK, self.identity.name, *(f".{name}.part" for name in ("run.json", "recipe.toml"))}
+        if self.path.is_file() or any(file.name not in harmless for file in self.path.glob("*")):
+            raise InputError(
+                f"{self.path} already exists and is not empty, and no run overwrites another. "
+                f"Choose another --out, or continue a run there with --resume {self.path}."
+            )
+
+    def begin(self, recipe: Recipe) -> None:
+        """Make the folder a run that can be resumed. The recipe is written last, as the mark."""
+        self.check_unused()
+        home = os.path.relpath(Path.cwd(), self.path.resolve())
+        identity = {"key": uuid.uuid4().hex, "home": home, "plugins": recipe.plugins()}
+        write_json(self.identity, {"mofc_format": FORMAT, **identity})
+        write_text(self.recipe, recipe.to_toml())
+
+    def abandon(self) -> None:
+        """Undo `begin`, for a run that never trained."""
+        self.recipe.unlink()
+        self.identity.unlink()
+
+    def read_identity(self) -> dict[str, Any]:
+        """The run's `key` in the tracker, the `home` that it was started from and its `plugins`."""
+        try:
+            identity = json.loads(self.identity.read_bytes())
+            if identity["mofc_format"] > FORMAT:
+                raise InputError(f"The run {self.path} was made by a newer mofc. Upgrade mofc.")
+            return {key: identity[key] for key in ("key", "home", "plugins")}
+        except (json.JSONDecodeError, KeyError, TypeError) as error:
+            raise InputError(f"{self.identity} is damaged ({error}). Restore a copy.") from None
+
+    def read_recipe(self) -> Recipe:
+        if not (self.recipe.is_file() and self.identity.is_file()):
+            raise InputError(
+                f"{self.path} holds no run to resume: it needs recipe.toml and run.json. "
+                "Give the folder that `mofc train` printed, or start anew with --recipe."
+            )
+        registry().require(self.read_identity()["plugins"], f"The run {self.path}")
+        return read_recipe(self.recipe)

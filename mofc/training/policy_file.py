@@ -1,0 +1,71 @@
+"""A policy as one safetensors file. Loading resolves installed names only, and runs no code."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+import safetensors.torch
+from torch import Tensor
+
+from mofc.acting.solver import ActorSolver
+from mofc.composition.recipe import Recipe
+from mofc.composition.registry import registry
+from mofc.errors import InputError
+from mofc.interfaces.network import Shapes
+from mofc.storage import replacing
+from mofc.training.assembly import parts_of, weights_that_fit
+from mofc.training.folder import RunFolder
+
+FORMAT = 1
+
+
+def save_policy(path: Path, recipe: Recipe, shapes: Shapes, weights: Mapping[str, Tensor]) -> None:
+    # The tracker's options say where runs are kept, which is not for a file that gets shared.
+    portable = attrs.evolve(recipe, tracker={"name": recipe.tracker["name"]})
+    metadata = {
+        "mofc_format": str(FORMAT),
+        "recipe": portable.to_toml(),
+        "shapes": json.dumps(attrs.asdict(shapes)),
+        "plugins": json.dumps(recipe.plugins()),
+    }
+    tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
+    with replacing(path) as file:
+        file.write(safetensors.torch.save(tensors, metadata))
+
+
+def load_policy(path: Path) -> ActorSolver:
+    """The policy in a file, or in a run's folder."""
+    if path.is_dir():
+        path = RunFolder(path).policy
+        if not path.exists():
+            raise InputError(f"{path.parent} holds no {path.name}. Give the folder of a run.")
+    recipe, shapes, weights = _read(path)
+    with weights_that_fit():
+        policy = recipe.make("learner").policy(parts_of(recipe, shapes))
+        policy.load_state_dict(weights)
+    return ActorSolver(policy, recipe.make("environment"), recipe.make_objectives(), recipe.weights)
+
+
+def _read(path: Path) -> tuple[Recipe, Shapes, dict[str, Tensor]]:
+    try:
+        with safetensors.safe_open(path, framework="pt") as file:
+            metadata = file.metadata() or {}
+            weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if int(metadata["mofc_format"]) > FORMAT:
+            raise InputError(
+                f"The policy {path} has format {metadata['mofc_format']}, and this mofc reads up "
+                f"to {FORMAT}. Upgrade mofc."
+            )
+        registry().require(json.loads(metadata["plugins"]), f"The policy {path}")
+        sizes = json.loads(metadata["shapes"])
+        sizes["observation"] = {key: tuple(shape) for key, shape in sizes["observation"].items()}
+        return Recipe.of(tomllib.loads(metadata["recipe"])), Shapes(**sizes), weights
+    except InputError:
+        raise
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} is cut short, damaged or not a mofc policy ({error}). "
+            "Copy it again, or give a run's folder or its policy.safetensors."
+        ) from None

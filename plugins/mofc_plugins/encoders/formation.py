@@ -1,0 +1,90 @@
+"""MFC-EQ's encoder (Lin 2023): a local view, and the agent's place in the formation."""
+
+import itertools
+
+import attrs
+import numpy as np
+import torch
+from attrs.validators import deep_iterable, ge, gt, in_, min_len
+from torch import Tensor, nn
+
+import mofc
+from mofc_plugins.encoders.formation_facts import SEEN_MOVES, facing, team_facts, track_facts
+from mofc_plugins.grid.heading import anchors, heading
+from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, slopes, views
+from mofc_plugins.grid.worlds import on_grid
+
+UNIT = 32
+"""Facts are stored as int8, in steps of 1 / UNIT."""
+
+
+@attrs.frozen
+class FormationEncoder(mofc.Encoder):
+    """A view of obstacles, agents and distances, with the agent's offset from its slot."""
+
+    view: int = attrs.field(default=7, validator=in_(list(range(3, MAX_VIEW + 1, 2))))
+    """The side of the field of view, an odd number."""
+    track: int = attrs.field(default=4, validator=ge(0))
+    """How many shifts ahead agents read the track, and face along it. 0 leaves it out."""
+    mask_walls: bool = True
+    """Whether moves into obstacles are ruled out, or must be learnt to be bad."""
+    convolutions: tuple[int, ...] = attrs.field(default=(), validator=deep_iterable(gt(0)))
+    """The channels of any 3×3 convolutions over the view."""
+    layers: tuple[int, ...] = attrs.field(
+        default=(192, 192), validator=deep_iterable(gt(0), min_len(1))
+    )
+    """The widths of the dense layers."""
+
+    def __attrs_post_init__(self) -> None:
+        if 2 * len(self.convolutions) >= self.view:
+            raise ValueError(f"a 'view' of {self.view} has room for {self.view // 2} convolutions")
+
+    def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
+        grid = on_grid(worlds, self)
+        step = grid.state
+        anchor = anchors(step.positions, step)
+        turns, blocks = np.zeros(len(anchor), dtype=np.int64), []
+        if self.track:
+            course = heading(grid, anchor, self.track)
+            turns = facing(course, anchor)
+            blocks = track_facts(grid, anchor, turns, course)
+        blocks += team_facts(grid, anchor, turns)
+        facts = np.concatenate(
+            [np.broadcast_to(block, (*step.present.shape, block.shape[2])) for block in blocks],
+            axis=2,
+            dtype=np.float32,
+        )
+        moves = TURNED_MOVES[turns, None].repeat(step.present.shape[1], axis=1)
+        observation = {
+            "view": views(grid.board, self.view, turns),
+            "facts": (facts * UNIT).round().clip(-127, 127).astype(np.int8),
+            "moves": moves.astype(np.int8),
+            "previous_actions": SEEN_MOVES[turns[:, None], step.actions].astype(np.int8),
+        }
+        if self.mask_walls:
+            observation["allowed"] = np.take_along_axis(slopes(grid.board), moves, 2) != BLOCKED
+        return observation
+
+    def build(self, shapes: mofc.Shapes) -> nn.Module:
+        return _Layers(self, shapes)
+
+
+class _Layers(nn.Module):
+    def __init__(self, options: FormationEncoder, shapes: mofc.Shapes) -> None:
+        super().__init__()
+        channels = (3, *options.convolutions)
+        self.convolutions = nn.Sequential()
+        for before, after in itertools.pairwise(channels):
+            self.convolutions.extend([nn.Conv2d(before, after, 3), nn.ReLU()])
+        seen = channels[-1] * (options.view - 2 * len(options.convolutions)) ** 2
+        known = shapes.observation["facts"][0] + shapes.observation["extras"][0]
+        self.dense = nn.Sequential()
+        for before, after in itertools.pairwise((seen + known, *options.layers)):
+            self.dense.extend([nn.Linear(before, after), nn.ReLU()])
+        self.units: Tensor
+        self.register_buffer("units", torch.tensor([1, 1, 0.25])[:, None, None], persistent=False)
+
+    def forward(self, observation: dict[str, Tensor]) -> Tensor:
+        view = observation["view"]
+        seen = self.convolutions(view.flatten(0, 1) * self.units).reshape(*view.shape[:2], -1)
+        return self.dense(torch.cat([seen, observation["facts"] / UNIT, observation["extras"]], 2))

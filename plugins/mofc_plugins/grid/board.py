@@ -1,0 +1,75 @@
+"""Many worlds' maps and teams in one set of arrays, as the simulator's kernels take them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import mofc
+from mofc_plugins.grid.graph import NOBODY, fill_distances, graph_of
+from mofc_plugins.grid.pibt import first_priorities
+
+MARGIN = 10
+"""Obstacles round each map, so that a view never leaves the array."""
+
+
+class Board(NamedTuple):
+    """W worlds of up to A agents and V vertices. Vertex V stands for every blocked cell."""
+
+    obstacles: np.ndarray
+    """bool (W, height, width)."""
+    extent: np.ndarray
+    """int32 (W, 2), the height and width of each world's own map."""
+    vertex_at: np.ndarray
+    """uint32 (W, height + 2 MARGIN, width + 2 MARGIN)."""
+    cells: np.ndarray
+    """int32 (W, V, 2)."""
+    successors: np.ndarray
+    """int32 (W, V, 5), as in Graph."""
+    occupant: np.ndarray
+    """int32 (W, V + 1), the agent on each vertex, or NOBODY."""
+    agents: np.ndarray
+    """int32 (W,), the team's size."""
+    here: np.ndarray
+    """int32 (W, A), vertices."""
+    goals: np.ndarray
+    """int32 (W, A), vertices."""
+    distances: np.ndarray
+    """uint16 (W, A, V + 1), the steps to each agent's goal."""
+    priorities: np.ndarray
+    """float64 (W, A), the shield's."""
+
+
+def empty_board(worlds: int, agents: int, height: int, width: int, vertices: int) -> Board:
+    return Board(
+        obstacles=np.ones((worlds, height, width), dtype=bool),
+        extent=np.zeros((worlds, 2), dtype=np.int32),
+        vertex_at=np.zeros((worlds, height + 2 * MARGIN, width + 2 * MARGIN), dtype=np.uint32),
+        cells=np.zeros((worlds, vertices, 2), dtype=np.int32),
+        successors=np.zeros((worlds, vertices, len(mofc.MOVES)), dtype=np.int32),
+        occupant=np.zeros((worlds, vertices + 1), dtype=np.int32),
+        agents=np.zeros(worlds, dtype=np.int32),
+        here=np.zeros((worlds, agents), dtype=np.int32),
+        goals=np.zeros((worlds, agents), dtype=np.int32),
+        distances=np.zeros((worlds, agents, vertices + 1), dtype=np.uint16),
+        priorities=np.zeros((worlds, agents)),
+    )
+
+
+def set_up(board: Board, world: int, instance: mofc.Instance) -> None:
+    """Put an instance into one world, its agents on their starts."""
+    graph, team = graph_of(instance.obstacles), np.arange(instance.agents)
+    (height, width), vertices = instance.obstacles.shape, len(graph.cells)
+    board.obstacles[world], board.extent[world] = True, (height, width)
+    board.obstacles[world, :height, :width] = instance.obstacles
+    board.vertex_at[world] = board.cells.shape[1]
+    board.vertex_at[world, *(graph.cells + MARGIN).T] = np.arange(vertices)
+    board.cells[world, :vertices] = graph.cells
+    board.successors[world, :vertices] = graph.successors
+
+    starts, goals = graph.vertices(instance.starts), graph.vertices(instance.goals)
+    board.agents[world] = instance.agents
+    board.here[world, team], board.goals[world, team] = starts, goals
+    board.occupant[world] = NOBODY
+    board.occupant[world, starts] = team
+    fill_distances(graph, goals, board.distances[world])
+    board.priorities[world, team] = first_priorities(board.distances[world, team, starts])

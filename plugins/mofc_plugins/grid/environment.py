@@ -1,0 +1,64 @@
+"""The base of environments on the grid simulator."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+
+import attrs
+import numpy as np
+from attrs.validators import ge
+
+import mofc
+from mofc_plugins.grid.board import empty_board
+from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of
+from mofc_plugins.grid.rewards import Rewards
+from mofc_plugins.grid.worlds import GridWorlds
+
+
+@attrs.frozen(kw_only=True)
+class GridEnvironment(mofc.Environment):
+    """A subclass says how to draw an instance, and how large one can be."""
+
+    shield: bool = True
+    """Whether PIBT turns ranked moves into a joint move. Without it, collisions cancel moves."""
+    patience: int = attrs.field(default=12, validator=ge(0))
+    """A training episode is cut short after this many steps without gaining ground; 0 is never."""
+    rewards: Rewards = attrs.Factory(Rewards)
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator) -> mofc.Instance: ...
+
+    @abstractmethod
+    def largest(self) -> tuple[int, int, int]:
+        """The most agents, rows and columns that `draw` gives."""
+
+    def build(
+        self, objectives: Mapping[str, mofc.Objective], worlds: int, rng: np.random.Generator
+    ) -> GridWorlds:
+        agents, height, width = self.largest()
+        board = empty_board(worlds, agents, height, width, vertices=height * width)
+        return GridWorlds(board, lambda _: self.draw(rng), objectives, self.shield, self.rewards, patience=self.patience)
+
+    def memory_needed(self, worlds: int) -> int:
+        agents, height, width = self.largest()
+        return worlds * height * width * (2 * agents + 64)  # distances, then the graph and maps
+
+    def load(
+        self,
+        instances: Sequence[mofc.Instance],
+        objectives: Mapping[str, mofc.Objective],
+        seed: int,
+        shield: bool,
+    ) -> GridWorlds:
+        sizes = [(i.agents, *i.obstacles.shape, np.count_nonzero(~i.obstacles)) for i in instances]
+        board = empty_board(len(instances), *np.max(sizes, axis=0))
+        return GridWorlds(board, instances.__getitem__, objectives, shield, self.rewards, seed)
+
+    def distances(self, instance: mofc.Instance, positions: np.ndarray) -> np.ndarray:
+        graph = graph_of(instance.obstacles)
+        vertices, goals = graph.vertices(positions), graph.vertices(instance.goals)
+        steps = np.empty(vertices.shape, dtype=np.float32)
+        for first in range(0, instance.agents, 256):  # a few tables at a time, to bound memory
+            some = slice(first, first + 256)
+            tables = distances_to(graph, goals[some])
+            steps[..., some] = tables[np.arange(len(tables)), vertices[..., some]]
+        return np.where(steps == UNREACHABLE, np.inf, steps)

@@ -1,0 +1,50 @@
+"""Random instances."""
+
+import numpy as np
+
+import mofc
+from mofc_plugins.grid.graph import components, graph_of
+
+ATTEMPTS = 1000
+
+
+def formation_instance(
+    rng: np.random.Generator, side: int, agents: int, box: int = 9, density: float = 0.1
+) -> mofc.Instance:
+    """A random formation that crosses from a free box at the top left to one at the bottom right.
+
+    This is the protocol of Lin (2023), with a limit of 4 × side steps. A map on which the boxes
+    are cut off from each other is drawn again.
+    """
+    outside = np.ones((side, side), dtype=bool)
+    outside[:box, :box] = outside[-box:, -box:] = False
+    spots = np.flatnonzero(outside)
+    starts = np.stack(np.divmod(rng.choice(box * box, agents, replace=False), box), axis=1)
+    for _ in range(ATTEMPTS):
+        obstacles = np.zeros((side, side), dtype=bool)
+        obstacles.flat[rng.choice(spots, int(density * len(spots)), replace=False)] = True
+        labels = components(graph_of(obstacles).successors)
+        if labels[0] == labels[-1]:
+            return mofc.Instance(obstacles, starts, starts + side - box, step_limit=4 * side)
+    raise mofc.InputError(f"At density {density:.2f} no map can be crossed. Lower the density.")
+
+
+def scatter(
+    rng: np.random.Generator, obstacles: np.ndarray, agents: int, step_limit: int | None = None
+) -> mofc.Instance:
+    """Distinct uniform starts and distinct uniform goals in the map's largest connected part."""
+    mofc.check_limits(*obstacles.shape, agents=agents)
+    graph = graph_of(obstacles)
+    labels = components(graph.successors)
+    cells = graph.cells[labels == np.bincount(labels, minlength=1).argmax()]
+    if agents > len(cells):
+        raise mofc.InputError(
+            f"{agents} agents do not fit the map's largest connected part, of {len(cells)} cells. "
+            "Use fewer agents or a larger map."
+        )
+    # Starts and goals differ from each other too, where there is room for that.
+    if 2 * agents <= len(cells):
+        starts, goals = rng.choice(cells, (2, agents), replace=False)
+    else:
+        starts, goals = (rng.choice(cells, agents, replace=False) for _ in range(2))
+    return mofc.Instance(obstacles, starts, goals, step_limit=step_limit)

@@ -1,0 +1,38 @@
+"""Where each world's formation stands, and where its track leads from there."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import mofc
+from mofc_plugins.grid.slots import median_offsets
+from mofc_plugins.grid.track import pivot, read_track, track_of
+from mofc_plugins.grid.worlds import GridWorlds
+
+
+class Heading(NamedTuple):
+    regrets: np.ndarray
+    """float (W, 5), how much more each shift of the formation costs than the cheapest."""
+    routes: np.ndarray
+    """int (W, 5, length), the cheapest run of shifts that begins with each."""
+
+
+def anchors(positions: np.ndarray, step: mofc.Step) -> np.ndarray:
+    """int (W, 2), the formation's offset from its goals: each slot is a goal plus this."""
+    return median_offsets(positions - step.goals, step.present).astype(np.int64)
+
+
+def heading(worlds: GridWorlds, anchor: np.ndarray, length: int) -> Heading:
+    step, count = worlds.state, len(anchor)
+    shifted = anchor - anchors(step.previous_positions, step)
+    last = (shifted[:, None] == mofc.MOVES).all(axis=2).argmax(axis=1)
+    pivots = np.array(worlds.heuristic_maps(_pivot))
+    cells = np.clip(anchor + pivots, 0, worlds.board.extent - 1)
+    costs, routes = np.empty((count, 5)), np.empty((count, 5, length), dtype=np.int64)
+    for world, track in enumerate(worlds.heuristic_maps(track_of)):
+        read_track(track, *cells[world], last[world], costs[world], routes[world])
+    return Heading(costs - costs.min(axis=1, keepdims=True), routes)
+
+
+def _pivot(_: np.ndarray, goals: np.ndarray) -> np.ndarray:
+    return pivot(goals)

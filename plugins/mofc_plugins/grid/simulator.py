@@ -1,0 +1,145 @@
+"""One joint move in every world: through the shield, or with colliding moves cancelled."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mofc_plugins.grid.board import Board
+from mofc_plugins.grid.graph import NOBODY, NOWHERE, WAIT
+from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import scramble
+from mofc_plugins.grid.pibt import age_priorities, resolve
+
+ACTIONS = 5
+
+
+class Moved(NamedTuple):
+    """Where a step left the agents. Empty places hold zeros."""
+
+    positions: np.ndarray
+    """int32 (W, A, 2)."""
+    distances: np.ndarray
+    """float32 (W, A), the steps to the goal."""
+    actions: np.ndarray
+    """int64 (W, A), as executed."""
+    blocked: np.ndarray
+    """bool (W, A), whether that was not the agent's first choice."""
+
+
+@kernel
+def move_unshielded(board: Board, scores: np.ndarray) -> Moved:
+    """Take each agent's best-scored action, float32 (W, A, 5), unless it would collide."""
+    moved = _nobody_moved(board)
+    there = np.empty(board.here.shape[1], dtype=np.int32)
+    claimant = np.full(board.cells.shape[1], NOBODY, dtype=np.int32)
+    for world, agents in enumerate(board.agents):
+        here, successors = board.here[world, :agents], board.successors[world]
+        for agent in range(agents):
+            best, highest = WAIT, scores[world, agent, WAIT]
+            for action in range(1, ACTIONS):
+                score = scores[world, agent, action]
+                best, highest = (action, score) if score > highest else (best, highest)
+            moved.actions[world, agent] = best
+            there[agent] = successors[here[agent], best]
+        _cancel_collisions(here, board.occupant[world], claimant, there[:agents])
+        for agent in range(agents):
+            stays = there[agent] == here[agent]
+            moved.blocked[world, agent] = stays & (moved.actions[world, agent] != WAIT)
+            moved.actions[world, agent] *= not stays
+        _commit(board, world, there[:agents], moved)
+    return moved
+
+
+@kernel
+def _cancel_collisions(
+    here: np.ndarray, occupant: np.ndarray, claimant: np.ndarray, there: np.ndarray
+) -> None:
+    """Edit `there` by the rule of DHC (Ma et al. 2021), which the published policies train on.
+
+    Moves into a wall and swaps are cancelled. An agent that stays keeps its cell, and of several
+    that want one cell the lowest-numbered gets it. `claimant` is all NOBODY, and is left so.
+    """
+    for agent, target in enumerate(there):
+        if target == NOWHERE:
+            there[agent] = here[agent]
+            continue
+        other = occupant[target]
+        if other != NOBODY and there[other] == here[agent]:
+            there[agent], there[other] = here[agent], here[other]
+    for agent, target in enumerate(there):
+        if claimant[target] == NOBODY and target != here[agent]:
+            claimant[target] = agent
+            continue
+        # It stays, so whoever has claimed its cell stays too, and so on down the queue.
+        stayer = agent
+        while stayer != NOBODY:
+            there[stayer] = here[stayer]
+            follower, claimant[here[stayer]] = claimant[here[stayer]], stayer
+            stayer = follower
+    for target in there:
+        claimant[target] = NOBODY
+
+
+@kernel
+def move_shielded(board: Board, scores: np.ndarray) -> Moved:
+    """Let PIBT give each agent the best-scored action, float32 (W, A, 5), that is safe."""
+    moved = _nobody_moved(board)
+    there = np.empty(board.here.shape[1], dtype=np.int32)
+    candidates = np.empty((board.here.shape[1], ACTIONS), dtype=np.int32)
+    reserved = np.zeros(board.cells.shape[1], dtype=np.bool_)
+    for world, agents in enumerate(board.agents):
+        here, successors = board.here[world, :agents], board.successors[world]
+        priorities = board.priorities[world, :agents]
+        for agent, action in np.ndindex(agents, ACTIONS):
+            score, rank = scores[world, agent, action], 0
+            for rival in range(ACTIONS):
+                other = scores[world, agent, rival]
+                rank += (other > score) | ((other == score) & (rival < action))
+            candidates[agent, rank] = successors[here[agent], action]
+        order = np.argsort(-priorities).astype(np.int32)
+        resolve(here, candidates[:agents], order, board.occupant[world], reserved, there[:agents])
+        for agent in range(agents):
+            moved.blocked[world, agent] = there[agent] != candidates[agent, 0]
+            for action in range(ACTIONS):
+                moved.actions[world, agent] += action * (successors[here[agent], action] == there[agent])
+        _commit(board, world, there[:agents], moved)
+        age_priorities(priorities, here, board.goals[world, :agents])
+    return moved
+
+
+@kernel
+def shaken(scores: np.ndarray, heat: np.ndarray, t: np.ndarray, seed: int) -> np.ndarray:
+    """Scores (W, A, 5) plus Gumbel noise at each world's temperature `heat`.
+
+    The noise depends on the seed, the step and the agent alone, never on the other worlds.
+    """
+    noisy = scores.copy()
+    for world in np.flatnonzero(heat):
+        stream = scramble(np.uint64(seed)) + scramble(np.uint64(t[world])) << 31
+        for agent, action in np.ndindex(scores.shape[1], ACTIONS):
+            uniform = (scramble(np.uint64(stream + agent * ACTIONS + action)) + 0.5) / 2**31
+            noisy[world, agent, action] -= heat[world] * np.log(-np.log(uniform))
+    return noisy
+
+
+@kernel
+def _nobody_moved(board: Board) -> Moved:
+    worlds, agents = board.here.shape
+    return Moved(
+        np.zeros((worlds, agents, 2), dtype=np.int32),
+        np.zeros((worlds, agents), dtype=np.float32),
+        np.zeros((worlds, agents), dtype=np.int64),
+        np.zeros((worlds, agents), dtype=np.bool_),
+    )
+
+
+@kernel
+def _commit(board: Board, world: int, there: np.ndarray, moved: Moved) -> None:
+    """Move one world's agents to the vertices `there`, and note where they now stand."""
+    for agent in range(len(there)):
+        board.occupant[world, board.here[world, agent]] = NOBODY
+    for agent, vertex in enumerate(there):
+        board.here[world, agent], board.occupant[world, vertex] = vertex, agent
+        moved.positions[world, agent, 0] = board.cells[world, vertex, 0]
+        moved.positions[world, agent, 1] = board.cells[world, vertex, 1]
+        moved.distances[world, agent] = board.distances[world, agent, vertex]

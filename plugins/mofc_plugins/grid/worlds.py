@@ -1,0 +1,208 @@
+"""Episodes on the grid simulator."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+
+import mofc
+from mofc_plugins.grid.board import Board, set_up
+from mofc_plugins.grid.graph import UNREACHABLE
+from mofc_plugins.grid.rewards import Rewards
+from mofc_plugins.grid.simulator import ACTIONS, move_shielded, move_unshielded, shaken
+
+if TYPE_CHECKING:
+    from gymnasium import spaces
+
+# A strict ranking can livelock, so the shield samples it once a team has stopped gaining ground.
+CALM_STEPS = 3
+HEAT = 0.05
+"""The temperature that each further stalled step adds."""
+HOTTEST = 0.75
+
+
+@attrs.define(eq=False)
+class Episodes:
+    """What each world remembers of its episode, beside the board and the latest step."""
+
+    limit: np.ndarray
+    """int [W], the most steps."""
+    arrived: np.ndarray
+    """bool [W, A], whether the agent has been on its goal."""
+    record: np.ndarray
+    """[W], the team's least summed distance so far."""
+    stalled: np.ndarray
+    """int [W], the steps since that record."""
+
+
+class GridWorlds(mofc.Worlds):
+    """W grid episodes. `draw` gives a world its next instance."""
+
+    state: mofc.Step
+
+    def __init__(
+        self,
+        board: Board,
+        draw: Callable[[int], mofc.Instance],
+        objectives: Mapping[str, mofc.Objective],
+        shield: bool,
+        rewards: Rewards,
+        seed: int = 0,
+        patience: int = 0,
+    ) -> None:
+        self.board, self.draw, self.shield, self.rewards = board, draw, shield, rewards
+        self.seed, self.patience = seed, patience or math.inf
+        self.ledger = mofc.Ledger(objectives)
+        worlds, agents = board.here.shape
+        self.episodes = Episodes(
+            limit=np.zeros(worlds, dtype=np.int64),
+            arrived=np.zeros((worlds, agents), dtype=bool),
+            record=np.zeros(worlds),
+            stalled=np.zeros(worlds, dtype=np.int64),
+        )
+        self.accrued = np.zeros((worlds, agents, len(objectives)))
+        self._maps: dict[Callable[..., np.ndarray], list[np.ndarray | None]] = {}
+        self._begin(np.ones(worlds, dtype=bool), carried={})
+
+    @property
+    def action_space(self) -> spaces.Discrete:
+        from gymnasium import spaces
+
+        return spaces.Discrete(ACTIONS)
+
+    def step(self, scores: np.ndarray) -> mofc.Outcome:
+        before, episodes = self.state, self.episodes
+        if scores.shape != (*self.present.shape, ACTIONS) or np.isnan(scores).any():
+            raise mofc.MofcError(
+                f"The move scores, of shape {scores.shape}, hold NaN or are not "
+                f"{(*self.present.shape, ACTIONS)}. Check the actor, or its learning rate."
+            )
+        scores = np.ascontiguousarray(scores, dtype=np.float32)
+        if self.shield:
+            heat = HEAT * (episodes.stalled - CALM_STEPS).clip(0, HOTTEST / HEAT)
+            moved = move_shielded(self.board, shaken(scores, heat, before.t, self.seed))
+        else:
+            moved = move_unshielded(self.board, scores)
+        self.state = attrs.evolve(
+            before,
+            positions=moved.positions,
+            previous_positions=before.positions,
+            actions=moved.actions,
+            previous_actions=before.actions,
+            blocked=moved.blocked,
+            t=before.t + 1,
+            distances=lambda: moved.distances,
+        )
+        remaining = moved.distances.sum(axis=1)
+        episodes.stalled = (episodes.stalled + 1) * (remaining >= episodes.record)
+        episodes.record = np.minimum(episodes.record, remaining)
+        arrives = (moved.distances == 0) & ~episodes.arrived
+        episodes.arrived |= arrives
+        out_of_steps = (self.state.t >= episodes.limit) | (episodes.stalled >= self.patience)
+        costs = self.ledger.costs(self.state)
+        self.accrued += costs
+        return mofc.Outcome(
+            costs=costs,
+            signal=self.rewards.signal(costs, self.state, arrives),
+            progress=before.distances - moved.distances,
+            actions=moved.actions,
+            terminated=remaining == 0,
+            truncated=(remaining > 0) & out_of_steps,
+        )
+
+    def reset(self, worlds: np.ndarray) -> None:
+        self._begin(worlds, _history(self.state))
+
+    def features(self) -> np.ndarray:
+        return self.ledger.features(self.state)
+
+    def heuristic_maps(
+        self, compute: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    ) -> Sequence[np.ndarray]:
+        """Each world's `compute(obstacles, goals)`, worked out once for each episode."""
+        maps = self._maps.setdefault(compute, [None] * len(self.present))
+        for world, agents in enumerate(self.board.agents):
+            if maps[world] is None:
+                height, width = self.board.extent[world]
+                obstacles = self.board.obstacles[world, :height, :width]
+                maps[world] = compute(obstacles, self.state.goals[world, :agents])
+        return maps  # type: ignore[return-value]
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            "board": self.board._asdict(),
+            "episodes": attrs.asdict(self.episodes),
+            "history": _history(self.state),
+            "memories": self.ledger.memories,
+            "accrued": self.accrued,
+        }
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        self.board, self.episodes = Board(**state["board"]), Episodes(**state["episodes"])
+        self.ledger.memories, self.accrued = dict(state["memories"]), state["accrued"]
+        self._maps.clear()
+        self._read_board(np.zeros(len(self.present), dtype=bool), state["history"])
+
+    def _begin(self, fresh: np.ndarray, carried: Mapping[str, np.ndarray]) -> None:
+        for world in np.flatnonzero(fresh).tolist():
+            instance = self.draw(world)
+            set_up(self.board, world, instance)
+            self.episodes.limit[world] = instance.step_limit or self._ample_steps(world)
+            for maps in self._maps.values():
+                maps[world] = None
+        self._read_board(fresh, carried)
+        self.episodes.arrived[fresh] = self.state.distances[fresh] == 0
+        self.episodes.record[fresh] = self.state.distances[fresh].sum(axis=1)
+        self.episodes.stalled[fresh] = 0
+        self.accrued[fresh] = self.ledger.start(self.state, fresh)
+
+    def _ample_steps(self, world: int) -> int:
+        """The step limit where the instance sets none: far more than any useful plan takes."""
+        team = np.arange(self.board.agents[world])
+        return 256 + 4 * int(self.board.distances[world, team, self.board.here[world, team]].max())
+
+    def _read_board(self, fresh: np.ndarray, carried: Mapping[str, np.ndarray]) -> None:
+        """Make `state` from the board, with the history `carried` over in all but fresh worlds."""
+        board = self.board
+        worlds, agents = np.indices(board.here.shape, sparse=True)
+        self.present = agents < board.agents[:, None]
+        positions = board.cells[worlds, board.here] * self.present[..., None]
+        steps = board.distances[worlds, agents, board.here] * self.present
+        distances = np.where(steps == UNREACHABLE, np.inf, steps).astype(np.float32)
+        history = {
+            "previous_positions": positions.copy(),
+            "actions": np.zeros(board.here.shape, dtype=np.int64),
+            "previous_actions": np.zeros(board.here.shape, dtype=np.int64),
+            "blocked": np.zeros(board.here.shape, dtype=bool),
+            "t": np.zeros(len(fresh), dtype=np.int64),
+        }
+        for name, values in carried.items():
+            history[name][~fresh] = values[~fresh]
+        self.state = mofc.Step(
+            obstacles=board.obstacles,
+            positions=positions,
+            goals=board.cells[worlds, board.goals] * self.present[..., None],
+            present=self.present,
+            distances=lambda: distances,
+            **history,
+        )
+
+
+def _history(step: mofc.Step) -> dict[str, np.ndarray]:
+    """The fields of a step that the board does not hold."""
+    names = ("previous_positions", "actions", "previous_actions", "blocked", "t")
+    return {name: getattr(step, name) for name in names}
+
+
+def on_grid(worlds: mofc.Worlds, part: object) -> GridWorlds:
+    """The worlds, for a part that can only read the grid simulator."""
+    if not isinstance(worlds, GridWorlds):
+        raise mofc.InputError(
+            f"{type(part).__name__} reads a grid, which this environment does not have. "
+            "Use a grid environment, such as mapf or maif, or another part."
+        )
+    return worlds

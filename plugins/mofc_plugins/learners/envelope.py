@@ -1,0 +1,147 @@
+"""Envelope Q-learning (Yang et al. 2019) for a team, as in MFC-EQ (Lin 2023)."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import attrs
+import numpy as np
+import torch
+from attrs.validators import ge, gt, le
+from torch import Tensor
+
+import mofc
+from mofc_plugins.learners.envelope_loss import envelope_target, homotopy_loss, values_of
+from mofc_plugins.learners.exploration import Exploration, Explorer
+from mofc_plugins.learners.network import ValueNetwork, own_actions
+from mofc_plugins.learners.replay import Replay
+
+
+def _share(default: float) -> Any:
+    return attrs.field(default=default, validator=[ge(0), le(1)])
+
+
+@attrs.frozen
+class Envelope(mofc.Learner):
+    """Vector-valued double Q-learning of one policy for every preference."""
+
+    discount: float = _share(0.9)
+    learning_rate: float = attrs.field(default=1e-3, validator=gt(0))
+    """Adam's, at the start. It falls linearly to a fiftieth."""
+    batch: int = attrs.field(default=32, validator=gt(0))
+    """Whole-team transitions in an update. There is one update for each step of the worlds."""
+    replay: int = attrs.field(default=12_800, validator=gt(0))
+    """Whole-team transitions kept."""
+    target_rate: float = _share(0.03)
+    """How fast the target network follows."""
+    preferences: int = attrs.field(default=2, validator=[gt(0), le(32)])
+    """Preferences drawn for each transition; the envelope is taken over them."""
+    focus: float = _share(0.25)
+    """The share of drawn preferences that are the given one. 1 trains for that one alone."""
+    homotopy: float = _share(0.2)
+    """The final weight ζ of the scalarised loss beside the vector loss. It rises exponentially."""
+    team_loss: float = _share(0.5)
+    """The weight of the team's summed error beside each agent's own. The published form has 1."""
+    huber: float = attrs.field(default=2.0, validator=ge(0))
+    """Errors above this many usual steps count linearly; 0 keeps them all squared."""
+    shaping: float = attrs.field(default=1.0, validator=ge(0))
+    """Progress refunds this many times what the baseline pays for it, so that discounting never
+    makes waiting look cheaper than arriving."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
+    exploration: Exploration = attrs.Factory(Exploration)
+
+    def policy(self, parts: mofc.Parts) -> ValueNetwork:
+        return ValueNetwork(parts)
+
+    def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
+        return EnvelopeLearning(self, self.policy(parts), setting)
+
+    def memory_needed(self, observation: mofc.Observation) -> int:
+        agents = observation["present"].size
+        stored = sum(array.nbytes for array in observation.values()) + 32 * agents
+        working = 4 * stored + agents * 4096 * self.preferences**2
+        return self.replay * stored + self.batch * working
+
+
+class EnvelopeLearning(mofc.Learning):
+    policy: ValueNetwork
+    explorer: Explorer
+
+    def __init__(self, options: Envelope, network: ValueNetwork, setting: mofc.Setting) -> None:
+        self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
+        network.scales.copy_(torch.from_numpy(setting.scales))
+        self.policy = network.to(setting.device)
+        self.target = copy.deepcopy(network).requires_grad_(False)
+        self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
+        self.replay = Replay(max(2, options.replay // worlds))
+        self.explorer = Explorer(network, options.exploration, setting.rng)
+        self.preferences = self._draw_preferences(worlds)
+        native = setting.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        self.bfloat16 = native if options.precision == "auto" else options.precision == "bfloat16"
+
+    def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
+        outcome, setting = transition.outcome, self.setting
+        refund = self.options.shaping * outcome.progress[..., None] * setting.rates
+        chosen, executed = own_actions(transition)
+        self.replay.add(
+            {
+                **transition.observation,
+                "chosen": chosen.astype(np.int16),
+                "executed": executed.astype(np.int16),
+                "cost": ((outcome.signal - refund) / setting.scales).astype(np.float32),
+                "terminated": outcome.terminated,
+                "truncated": outcome.truncated,
+            }
+        )
+        self.preferences[outcome.ended] = self._draw_preferences(outcome.ended.sum())
+        self.explorer.done = done
+        return self._update(done) if len(self.replay) >= min(16, self.replay.capacity) else {}
+
+    def _update(self, done: float) -> dict[str, float]:
+        options, network = self.options, self.policy
+        now, later = map(network.tensors, self.replay.sample(self.setting.rng, options.batch))
+        drawn = self._draw_preferences(options.preferences * options.batch)
+        preferences = network.scales.new_tensor(drawn).unflatten(0, (options.preferences, -1))
+        with torch.autocast(self.setting.device, torch.bfloat16, enabled=self.bfloat16):
+            with torch.no_grad():
+                future = envelope_target(network, self.target, later, preferences)
+            exchange = network.encode(now)
+            values = values_of(network, exchange.features, now, preferences, now["chosen"].long())
+        goes_on = options.discount * ~now["terminated"][:, None, None]
+        errors = now["cost"] + goes_on * future - values
+        zeta = options.homotopy * (1000**done - 1) / 999
+        weights = network.weights(preferences)
+        loss = homotopy_loss(errors, now["present"], weights, zeta, options.team_loss, options.huber)
+        self._descend(loss + exchange.loss, rate=options.learning_rate * (1 - 0.98 * done))
+        return {"loss": loss.item()}
+
+    def _descend(self, loss: Tensor, rate: float) -> None:
+        self.optimiser.param_groups[0]["lr"] = rate
+        self.optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.policy.parameters(), 1.0)
+        self.optimiser.step()
+        with torch.no_grad():
+            for slow, fast in zip(self.target.parameters(), self.policy.parameters(), strict=True):
+                slow.lerp_(fast, self.options.target_rate)
+
+    def _draw_preferences(self, count: int) -> np.ndarray:
+        """[count, K]: the given one, or uniform over costs that are counted in usual steps."""
+        rng, scales = self.setting.rng, self.setting.scales
+        drawn = rng.dirichlet(np.ones(len(scales)), count) / scales
+        drawn[rng.random(count) < self.options.focus] = self.setting.preference.weights
+        return drawn / drawn.sum(axis=1, keepdims=True)
+
+    def _stateful(self) -> dict[str, Any]:
+        names = ("policy", "target", "optimiser", "replay")
+        return {name: getattr(self, name) for name in names}
+
+    def state_dict(self) -> dict[str, Any]:
+        parts = {name: part.state_dict() for name, part in self._stateful().items()}
+        return {**parts, "preferences": self.preferences, "done": self.explorer.done}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        for name, part in self._stateful().items():
+            part.load_state_dict(state[name])
+        self.preferences, self.explorer.done = state["preferences"], state["done"]

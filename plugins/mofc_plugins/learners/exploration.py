@@ -1,0 +1,50 @@
+"""How a value network strays from its best moves while it learns."""
+
+from typing import Any
+
+import attrs
+import numpy as np
+from attrs.validators import ge, le
+
+import mofc
+from mofc_plugins.learners.network import ValueNetwork
+
+
+@attrs.frozen
+class Exploration:
+    """Three kinds of noise, which all fade over the run."""
+
+    epsilon: float = attrs.field(default=0.02, validator=[ge(0), le(1)])
+    """The chance that an agent ranks its moves at random."""
+    temperature: float = attrs.field(default=0.05, validator=ge(0))
+    """The temperature of each agent's Boltzmann choice, in usual steps' costs."""
+    team: float = attrs.field(default=0.15, validator=[ge(0), le(1)])
+    """The chance that the whole team is drawn to one random move."""
+    final: float = attrs.field(default=0.3, validator=[ge(0), le(1)])
+    """The share of each that is left at the end."""
+
+
+@attrs.define(eq=False)
+class Explorer(mofc.Actor):
+    """A network under an `Exploration`. The learner keeps `done` up to date."""
+
+    network: ValueNetwork
+    options: Exploration
+    rng: np.random.Generator
+    done: float = 0.0
+
+    def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
+        return self.network.observe(worlds)
+
+    def score(
+        self, observation: mofc.Observation, preference: np.ndarray, memory: Any
+    ) -> tuple[np.ndarray, Any]:
+        options, rng = self.options, self.rng
+        worlds, actions = len(preference), self.network.parts.shapes.actions
+        left = 1 - (1 - options.final) * self.done
+        pull = rng.exponential(3, worlds) * (rng.random(worlds) < left * options.team)
+        bias = -pull[:, None, None] * np.eye(actions)[rng.integers(actions, size=(worlds, 1))]
+        scores, memory = self.network.score(observation, preference, memory, bias)
+        random = rng.random((*scores.shape[:2], 1)) < left * options.epsilon
+        noise = np.where(random, 100, left * options.temperature) * rng.gumbel(size=scores.shape)
+        return scores + noise, memory

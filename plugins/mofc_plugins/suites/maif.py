@@ -1,0 +1,39 @@
+"""The formation benchmarks of Lin (2023). Each instance has its own map."""
+
+import csv
+from pathlib import Path
+
+import mofc
+from mofc_plugins.grid.generators import formation_instance
+
+OBJECTIVES = ("time", "formation")
+EVEN = mofc.Preference.parse(None, OBJECTIVES)
+
+
+def maif() -> mofc.Suite:
+    """Teams of 10, 20 and 30 in formation, on maps of side 32, 48 and 64."""
+    cells = [_cell("maif", side, agents) for side in (32, 48, 64) for agents in (10, 20, 30)]
+    return mofc.Suite(cells, EVEN, source="Lin 2023, Table 4.2")
+
+
+def maif_preferences() -> mofc.Suite:
+    """The same teams of 16 on maps of side 48, under five weights λ on time."""
+    cells = [_cell("maif-preferences", 48, 16, weight) for weight in (0.1, 0.3, 0.5, 0.7, 0.9)]
+    return mofc.Suite(cells, EVEN, source="Lin 2023, Table 4.1")
+
+
+def _cell(suite: str, side: int, agents: int, weight: float | None = None) -> mofc.Cell:
+    def instance(index: int) -> mofc.Instance:
+        return formation_instance(mofc.random_stream("suite", side, agents, index), side, agents)
+
+    setting = [suite, str(side), str(agents), str(weight or "")]
+    lines = Path(__file__).with_name("lin-2023.csv").read_text(encoding="utf-8").splitlines()
+    published = {
+        row["method"]: {name: float(row[name]) for name in ("success", *OBJECTIVES) if row[name]}
+        for row in csv.DictReader(lines)
+        if [row["suite"], row["side"], row["agents"], row["lambda"]] == setting
+    }
+    if weight is None:
+        return mofc.Cell(f"{side}×{side}, {agents} agents", instance, published=published)
+    preference = mofc.Preference.parse((weight, 1 - weight), OBJECTIVES)
+    return mofc.Cell(f"λ = {weight}", instance, preference, published)
