@@ -78,7 +78,7 @@ def read_instance(
         team = random_team(site, agents, seed)
     else:
         raise InputError(
-            f"{site.path} holds no agents. Add a scenario file, or --agents N to draw some."
+            f"{site.path}: The map holds no agents. Add a scenario, or --agents N to draw some."
         )
     return _instance(site, team)
 

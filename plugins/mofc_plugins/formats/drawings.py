@@ -77,6 +77,9 @@ class Drawing(mofc.FormationReader):
 
     patterns = ("*",)
 
+    def recognises(self, file: mofc.InputFile) -> bool:
+        return bool(re.fullmatch(r"\s*+[^\d:=,\0]+", file.head))
+
     def read_formation(self, file: mofc.InputFile) -> np.ndarray:
         text = file.text()
         with file.blamed():
