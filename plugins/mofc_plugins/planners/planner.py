@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import attrs
 import numba
 import numpy as np
+import psutil
 from numba.core import event
 
 import mofc
@@ -31,6 +32,11 @@ class Task(NamedTuple):
     """uint16 (agents, vertices), the steps to each agent's goal."""
     step_limit: int | None = None
     """The most steps that a plan may take, where the instance sets a limit."""
+
+    @property
+    def shortest(self) -> np.ndarray:
+        """int64 (agents,), the steps that each agent would need alone."""
+        return self.distances[np.arange(len(self.starts)), self.starts].astype(np.int64)
 
     @property
     def horizon(self) -> int:
@@ -88,10 +94,6 @@ class Planner(mofc.Solver):
 def _check_memory(instance: mofc.Instance) -> None:
     free_cells = instance.obstacles.size - np.count_nonzero(instance.obstacles)
     needed = 2 * instance.agents * int(free_cells)
-    if needed < 2**27:
-        return
-    import psutil  # only here, since a small instance would spend longer importing than planning
-
     spare = 0.75 * psutil.virtual_memory().available
     if needed > spare:
         raise mofc.InputError(

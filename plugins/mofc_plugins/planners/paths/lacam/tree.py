@@ -8,10 +8,12 @@ Under a bound on the loss (steps not spent waiting on one's goal) it is a branch
 LaCAM*: when it runs out of nodes, no plan loses less than the bound.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+import mofc
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
 from mofc_plugins.grid.lean import lean, roll, scramble
 from mofc_plugins.grid.steering import ACTIONS, Steering, first_order, next_order, steer
@@ -21,11 +23,12 @@ from mofc_plugins.planners.search.hashing import (
     new_configurations,
     table_size,
 )
+from mofc_plugins.planners.search.limits import slices
 
 PAUSED, FOUND, EXHAUSTED, FULL = range(4)
 UNBOUNDED = 2**62
 MAX_BYTES = 2**30
-MAX_NODES = 2**20
+FIRST_NODES = 2**15
 RESTART_ODDS = 1000
 """One in this many returns to a known configuration goes back to the start instead."""
 
@@ -58,10 +61,49 @@ class Tree(NamedTuple):
     """int32 (agents,), scratch: the successor."""
 
 
-def plant(steering: Steering, starts: np.ndarray) -> Tree:
+class Search:
+    """A search that can be paused, and that starts afresh, with more room, when it is full."""
+
+    def __init__(self, steering: Steering, starts: np.ndarray) -> None:
+        self._steering, self._starts = steering, starts
+        self._tree = _plant(steering, starts, FIRST_NODES)
+
+    def run(
+        self,
+        deadline: mofc.Deadline,
+        bound: int = UNBOUNDED,
+        report: Callable[[str], None] = lambda news: None,
+    ) -> int:
+        """Go on to the next plan whose loss is below `bound`, which must never rise.
+
+        Returns FOUND, EXHAUSTED, or at the deadline PAUSED.
+        """
+        for turn, work in enumerate(slices(deadline, 1), 1):
+            outcome = _grow(self._tree, self._steering, bound, work)
+            if outcome == FULL:
+                self._tree = _plant(self._steering, self._starts, 8 * len(self._tree.orders))
+            elif outcome != PAUSED:
+                return outcome
+            if turn % 32 == 0:
+                report(f"no plan yet, after {deadline.elapsed:.1f} s")
+        return PAUSED
+
+    def loss(self) -> int:
+        """Of the plan just found."""
+        return int(self._tree.nodes["loss"][self._tree.nodes["below"][STACK]])
+
+    def plan(self) -> np.ndarray:
+        """int32 (steps + 1, agents): the plan just found."""
+        parents, chain = self._tree.nodes["parent"], [self._tree.nodes["below"][STACK]]
+        while chain[-1] != ROOT:
+            chain.append(parents[chain[-1]])
+        return self._tree.known.rows[chain[::-1]]
+
+
+def _plant(steering: Steering, starts: np.ndarray, capacity: int) -> Tree:
     """A tree of one node. Its memory is reserved whole, and used as it fills."""
     agents, distances = len(starts), steering.scene.distances
-    capacity = min(MAX_NODES, MAX_BYTES // (9 * agents + 100))
+    capacity = min(capacity, MAX_BYTES // (9 * agents + 100))
     tree = Tree(
         new_configurations(capacity, agents),
         np.empty(capacity + 1, dtype=NODE),
@@ -77,21 +119,8 @@ def plant(steering: Steering, starts: np.ndarray) -> Tree:
     return tree
 
 
-def top(tree: Tree) -> int:
-    """The node that the search is at: after FOUND, the goal."""
-    return int(tree.nodes["below"][STACK])
-
-
-def paths_to(tree: Tree, node: int) -> np.ndarray:
-    """int32 (steps + 1, agents)."""
-    parents, chain = tree.nodes["parent"], [node]
-    while chain[-1] != ROOT:
-        chain.append(parents[chain[-1]])
-    return tree.known.rows[chain[::-1]]
-
-
 @lean
-def grow(tree: Tree, steering: Steering, bound: int, work: int) -> int:
+def _grow(tree: Tree, steering: Steering, bound: int, work: int) -> int:
     """Try up to `work` successors, in search of a plan whose loss is below `bound`."""
     nodes, agents = tree.nodes, len(tree.there)
     for _ in range(work):
