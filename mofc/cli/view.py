@@ -42,6 +42,7 @@ def view(
     from mofc.api import viewing
     from mofc.api.files import read_map
     from mofc.display import console
+    from mofc.display.plan_table import print_line
 
     for path in plans:
         if path.is_dir() or not path.exists():
@@ -74,7 +75,7 @@ def view(
                 "steps": plan.makespan,
                 "faults": len(review.faults),
                 "more_faults": review.more_faults,
-                "figures": review.plan.figures,
+                "figures": review.figures,
             }
             for path, plan, review in zip(plans, found, reviews, strict=True)
         ]
@@ -82,8 +83,8 @@ def view(
         return
     for path, review in zip(plans, reviews, strict=True):
         first = f" {review.faults[0]}" if review.faults else ""
-        console.out.print(f"{path}: {review.verdict}.{first}", soft_wrap=True)
-    console.out.print(f"Wrote {out.resolve().as_uri()}", soft_wrap=True)
+        print_line(f"{path}: {review.verdict}.{first}")
+    print_line(f"Wrote {out.resolve().as_uri()}")
 
 
 def _labels(solvers: list[str], paths: list[Path]) -> list[str]:

@@ -20,7 +20,7 @@ class Review:
     """A plan that has been validated and replayed, whatever its file claims."""
 
     plan: Plan
-    """With the replay's figures, or with none if it has faults."""
+    """With the replay's figures."""
     faults: list[Fault]
     """The first MAX_FAULTS."""
     more_faults: bool
@@ -28,10 +28,15 @@ class Review:
     """By objective, the team's mean cost at each step before the first illegal one."""
 
     @property
+    def figures(self) -> Mapping[str, float]:
+        """Only a finished, valid plan has any to show: a part of one would look cheap."""
+        return self.plan.figures if self.plan.solved and not self.faults else {}
+
+    @property
     def spelled_figures(self) -> dict[str, str]:
         return {
             name: f"{value:.3g}" if abs(value) < 1 else f"{round(value, 2):,.12g}"
-            for name, value in self.plan.figures.items()
+            for name, value in self.figures.items()
         }
 
     @property
@@ -52,7 +57,7 @@ def review(plan: Plan, objectives: Mapping[str, Objective]) -> Review:
     else:
         costs = {name: np.zeros(0) for name in objectives}
     figures = {name: float(cost.sum()) for name, cost in costs.items()} or plan.figures
-    return Review(attrs.evolve(plan, figures={} if faults else figures), faults, any(found), costs)
+    return Review(attrs.evolve(plan, figures=figures), faults, any(found), costs)
 
 
 def conditions(plan: Plan) -> list[str]:

@@ -139,8 +139,11 @@ def test_two_plans_share_the_clock_and_the_charts(page, show):
     press(page, "ArrowRight")
     expect(readings).to_have_text(["0.333", "0.333"])
     page.get_by_role("button", name="So far").click()
+    press(page, "ArrowRight", "ArrowRight")
+    expect(readings).to_have_text(["1.67", "1.67"])
     press(page, "End")
-    expect(readings).to_have_text(["4", "1.67"])
+    expect(readings).to_have_text(["4", "not scored"])
+    expect(page.locator(".figures")).to_have_text(["formation 4", ""])
     first = tuple(team.colours(march())[0])
     assert first in painted(page, 1, 6, board=0) & painted(page, 1, 3, board=1)
 

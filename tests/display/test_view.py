@@ -98,7 +98,7 @@ def test_a_bad_request_writes_nothing(tmp_path, plans, name, objectives, message
 
 def test_figures_come_from_the_replay_not_from_the_plan(tmp_path, caplog):
     [review] = mofc.view(march(figures={"formation": 0, "gone": 1}), tmp_path / "a.html")
-    assert review.plan.figures == pytest.approx({"formation": 4})
+    assert review.figures == pytest.approx({"formation": 4})
     assert review.costs["formation"] * 3 == pytest.approx([0, 1, 2, 2, 2, 2, 2, 1, 0])
     assert "'gone' is not installed" in caplog.text
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mofc.display import team
+from mofc.display.plan_table import fault_record
 from mofc.display.review import Review, conditions
 from mofc.problem.frame import Frame
 from mofc.problem.instance import MOVES
@@ -66,10 +67,7 @@ def _plan_content(review: Review, label: str) -> dict[str, Any]:
             {"costs": _rounded(costs), "totals": _rounded(costs.cumsum())}
             for costs in review.costs.values()
         ],
-        "faults": [
-            {"step": fault.step, "agents": fault.agents, "text": str(fault)}
-            for fault in review.faults
-        ],
+        "faults": [fault_record(fault, instance.frame) for fault in review.faults],
         "unlisted": review.more_faults,
     }
 

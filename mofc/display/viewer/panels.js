@@ -29,7 +29,8 @@ class Chart {
     this.now.style.left = `${100 * this.viewer.share(step)}%`;
     this.viewer.plans.forEach((plan, index) => {
       const series = this.series[index];
-      const ended = step > plan.steps && series.length > plan.steps;
+      // After its end, a finished plan costs no more. Of any other, nothing is known.
+      const ended = step > plan.steps && plan.verdict === "solved";
       const value = ended ? (curve === "totals" ? series.at(-1) : 0) : series[step];
       this.values[index].textContent = Number.isFinite(value) ? figure(value) : "not scored";
     });
@@ -63,7 +64,7 @@ class FaultList {
     this.faults = plans.flatMap((plan) => plan.faults.map((fault) => ({ ...fault, plan })));
     this.faults.sort((a, b) => a.step - b.step);
     this.buttons = this.faults.map((fault, index) => {
-      const button = element("button", "", ...(plans.length > 1 ? [planKey(fault.plan)] : []), fault.text);
+      const button = element("button", "", ...(plans.length > 1 ? [planKey(fault.plan)] : []), fault.message);
       return Object.assign(button, { onclick: () => this.visit(index) });
     });
     const section = byId("faults");
