@@ -109,7 +109,8 @@ def read_plan(
     found = reader_for(file, PlanReader, format).read_plan(file)
     size = found.paths.shape[1]
     if map is not None:
-        instance = _instance_of(found, file, _as_map(map, cell_size, robot_radius), scen)
+        site = _map_of(found, file, map, cell_size, robot_radius)
+        instance = _instance_of(found, file, site, scen, agents)
     for expected in (agents, instance and instance.agents):
         if expected not in (None, size):
             raise file.error(
@@ -172,12 +173,35 @@ def _instance(map: Map, team: Team) -> Instance:
     return Instance(map.obstacles, team[:, 0], team[:, 1], name=name, frame=map.frame)
 
 
-def _instance_of(found: Plan | Trace, file: InputFile, map: Map, scen: PathLike | None) -> Instance:
+def _map_of(
+    found: Plan | Trace,
+    file: InputFile,
+    map: PathLike | Map,
+    cell_size: float | None,
+    robot_radius: float | None,
+) -> Map:
+    """The map in the plan's own cells: on any other grid its paths would be other places."""
+    frame = found.instance.frame if isinstance(found, Plan) else None
+    if frame and not isinstance(map, Map):
+        cell_size = frame.cell_size if cell_size is None else cell_size
+        robot_radius = frame.robot_radius if robot_radius is None else robot_radius
+    site = _as_map(map, cell_size, robot_radius)
+    if frame and site.frame and attrs.evolve(site.frame, robot_radius=frame.robot_radius) != frame:
+        raise file.error(
+            f"The plan has {frame.rows} rows of {frame.cell_size:g} m cells from {frame.origin}, "
+            f"but {site.path} gives another grid. Give the map and the cells that it was made for."
+        )
+    return site
+
+
+def _instance_of(
+    found: Plan | Trace, file: InputFile, map: Map, scen: PathLike | None, agents: int | None
+) -> Instance:
     """The task that a plan is held to. The user's word counts for more than the plan's."""
     if scen is not None:
         return read_instance(map, scen, found.paths.shape[1])
     if map.trips:
-        return read_instance(map)
+        return read_instance(map, agents=agents)
     if isinstance(found, Plan):
         with file.blamed():
             return _instance(map, np.stack([found.instance.starts, found.instance.goals], axis=1))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mofc.cli import options, plan_files
-from mofc.cli.interrupts import stop_on_interrupt
+from mofc.interrupts import stop_on_interrupt
 from mofc.errors import InputError
 
 if TYPE_CHECKING:
@@ -151,6 +151,7 @@ def _print(plan: "Plan", saved: list[Path], next_step: str, interrupted: bool, j
         "Status": plan.status + " (interrupted)" * interrupted,
         "Solver": f"{plan.solver}, {plan.seconds:.2f} s",
         "Guarantee": plan.guarantee,
+        "Shield": "none (not a policy)",
     }
     print_plan(plan, facts)
     print_line("")

@@ -40,13 +40,12 @@ def summary(plan: Plan) -> dict[str, Any]:
 
 def print_plan(plan: Plan, facts: dict[str, str]) -> None:
     """Print the task, the caller's `facts`, and each figure beside its lower bound."""
-    shield = {None: "none (not a policy)", True: "on", False: "off"}[plan.shield]
     facts = {
         **facts,
         "Task": _task(plan),
         "Preference": str(plan.preference or ""),
         "Ignored": ", ".join(plan.ignored) and f"{', '.join(plan.ignored)} (not optimised)",
-        "Shield": shield if plan.solver else "",
+        "Shield": {None: facts.get("Shield", ""), True: "on", False: "off"}[plan.shield],
     }
     for label, text in facts.items():
         if text:

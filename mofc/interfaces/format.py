@@ -58,11 +58,12 @@ class InputFile:
 
     def number(self, text: str, what: str, line: int | None) -> float:
         try:
-            value = float(text)
+            value = float(text.replace("−", "-"))
         except ValueError:
             value = math.nan
         if not abs(value) < 2**31:
-            raise self.error(f"{what} is {text[:40]!r}. Give a number below 2³¹.", line)
+            fix = "Give a number." if math.isnan(value) else "That is too large; check its unit."
+            raise self.error(f"{what} is {text[:40]!r}. {fix}", line)
         return value
 
     def whole(self, text: str, what: str, line: int | None) -> int:

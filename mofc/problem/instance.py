@@ -46,7 +46,7 @@ def _numbers(value: Any, name: str, shape: str) -> np.ndarray:
 
 
 def _sealed(array: np.ndarray, dtype: type) -> np.ndarray:
-    copy = np.array(array, dtype=dtype, order="C")
+    copy: np.ndarray = np.array(array, dtype=dtype, order="C")
     copy.flags.writeable = False
     return copy
 
@@ -91,7 +91,8 @@ class Instance:
     """Where the cells lie in metres, on a map that has them."""
 
     def __attrs_post_init__(self) -> None:
-        check_limits(*self.obstacles.shape, agents=len(self.starts))
+        height, width = self.obstacles.shape
+        check_limits(height, width, self.agents)
         if len(self.starts) != len(self.goals):
             raise InputError(
                 f"There are {len(self.starts)} starts and {len(self.goals)} goals. "

@@ -35,7 +35,7 @@ class Map:
 
     def holds(self, cells: np.ndarray) -> np.ndarray:
         """Whether each of cells [..., 2] lies on the map."""
-        return ((cells >= 0) & (cells < self.obstacles.shape)).all(axis=-1)
+        return np.asarray(((cells >= 0) & (cells < self.obstacles.shape)).all(axis=-1))
 
     def is_free(self, cells: np.ndarray) -> np.ndarray:
         """Whether each of cells [..., 2] lies on the map and off the obstacles."""

@@ -71,6 +71,15 @@ def test_a_spreadsheets_tasks_come_out_as_waypoints_through_json(folder):
     assert (folder / "out.csv").read_text() == "agent,step,x,y\n0,0,-0.75,3.25\n0,1,-0.25,3.25\n"
 
 
+def test_a_saved_plan_is_held_to_a_map_in_its_own_cells(folder):
+    floor = ros_map(np.full((40, 40), 254))
+    instance = mofc.read_instance(floor, agents=2, robot_radius=0.1)
+    mofc.write_plan(mofc.Plan(instance, instance.starts[None]), "plan.json")
+    assert mofc.read_plan("plan.json", map=floor).instance.frame == instance.frame
+    with pytest.raises(mofc.InputError, match="another grid"):
+        mofc.read_plan("plan.json", map=floor, cell_size=0.5)
+
+
 def test_cells_leave_room_for_the_robots(folder, caplog):
     floor = ros_map(np.full((40, 40), 254))
     assert mofc.read_map(floor, robot_radius=0.2).frame.cell_size == 0.6

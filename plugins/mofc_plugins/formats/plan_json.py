@@ -66,7 +66,7 @@ class PlanJSON(mofc.PlanReader, mofc.PlanWriter):
             content = json.loads(file.text(), object_hook=_compact)
         except json.JSONDecodeError as error:
             raise file.error(
-                f"This is not valid JSON ({error.msg}). Was it cut short?", error.lineno
+                f"This is not valid JSON ({error.msg}). Was it edited or cut short?", error.lineno
             ) from None
         except (RecursionError, ValueError):
             raise file.error("The JSON nests too deeply, or has too long a number.") from None

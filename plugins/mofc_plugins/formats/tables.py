@@ -1,6 +1,7 @@
 """CSV files in a map's own units: metres on a ROS map, and otherwise cells."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,8 @@ import numpy as np
 
 import mofc
 from mofc_plugins.formats.cells import Speller
+
+log = logging.getLogger("mofc")
 
 COLUMNS = ("start_x", "start_y", "goal_x", "goal_y")
 HEADER = re.compile(r"""(?i)start[ _-]?x["' ]*([,;\t])|([,;\t])["' ]*start[ _-]?x""")
@@ -28,11 +31,14 @@ class TaskTable(mofc.ScenarioReader):
         delimiter = header[1] or header[2] if header else ","
         rows = _rows(file, delimiter)
         line, titles = next(rows, (1, []))
+        while header and line <= file.head.count("\n", 0, header.start()):
+            log.warning("%s", file.error("This line is above the header, so it is left out.", line))
+            line, titles = next(rows, (line + 1, []))
         names = [re.sub("[^a-z]", "", title.lower()) for title in titles]
         for column in COLUMNS:
             if names.count(column.replace("_", "")) != 1:
                 raise file.error(
-                    f"The first row needs one column {column}. Head it {','.join(COLUMNS)}.", line
+                    f"The header needs one column {column}, as in {','.join(COLUMNS)}.", line
                 )
         places = {column: names.index(column.replace("_", "")) for column in COLUMNS}
         read = file.number if map.frame else file.whole

@@ -117,13 +117,13 @@ class _Run:
 def parse(file: mofc.InputFile) -> Node:
     import yaml
 
-    text, runs = _without_runs(file.text().expandtabs(4) + "\n")
+    text, runs = _without_runs(file.text().replace("\xa0", " ") + "\n")
     documents = Node(file, 1, [])
     anchors: dict[str, Node] = {}
     parents = [documents]
     try:
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.AliasEvent):
                 if event.anchor not in anchors:
                     raise file.error(f"The alias *{event.anchor} has no anchor before it.", line)
@@ -144,7 +144,10 @@ def parse(file: mofc.InputFile) -> Node:
                 parents.pop()
     except yaml.MarkedYAMLError as error:
         where = error.problem_mark.line + 1 if error.problem_mark else None
-        raise file.error(f"This is not valid YAML ({error.problem}).", where) from None
+        raise file.error(
+            f"This is not valid YAML ({error.problem}). Check its brackets; indent with spaces.",
+            where,
+        ) from None
     except yaml.YAMLError:
         raise file.error("The file holds control characters. Save it as UTF-8 text.") from None
     first, *others = [node for node in documents.value if node.value != ""] or [documents]
