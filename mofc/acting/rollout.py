@@ -21,8 +21,8 @@ class Rollout:
     """[W, K]."""
     signal: np.ndarray
     """[W, K]."""
-    magnitude: np.ndarray
-    """[W, K], the signal without its sign."""
+    squares: np.ndarray
+    """[W, K], the signal's squares."""
     progress: np.ndarray
     """[W]."""
 
@@ -32,20 +32,20 @@ def roll_out(actor: Actor, worlds: Worlds, preference: Preference) -> Rollout:
     driver, running = Driver(actor, worlds), np.ones(count, dtype=bool)
     weights = np.tile([preference.get(name, 0) for name in actor.objectives], (count, 1))
     figures = team_mean(worlds.accrued, worlds.present)
-    signal, magnitude = np.zeros((2, *figures.shape))
+    signal, squares = np.zeros((2, *figures.shape))
     solved, (steps, progress) = ~running, np.zeros((2, count))
     while running.any():
         outcome = driver.step(weights).outcome
         present = worlds.present & running[:, None]
         figures += team_mean(outcome.costs, present)
         signal += team_mean(outcome.signal, present)
-        magnitude += team_mean(abs(outcome.signal), present)
+        squares += team_mean(outcome.signal**2, present)
         progress += team_mean(outcome.progress[..., None], present)[:, 0]
         steps += running
         solved |= running & outcome.terminated
         running &= ~outcome.ended
         driver.retire(~running)
-    return Rollout(solved, steps, figures, signal, magnitude, progress)
+    return Rollout(solved, steps, figures, signal, squares, progress)
 
 
 def team_mean(values: np.ndarray, present: np.ndarray) -> np.ndarray:

@@ -28,6 +28,8 @@ class ActorSolver(Solver):
     definitions: Mapping[str, Objective] = attrs.Factory(dict)
     """The objectives as the actor was trained on them; it sees their features."""
     default: Preference | None = None
+    baseline: str = ""
+    """The rule without learning that its results stand beside."""
 
     @property
     def objectives(self) -> tuple[str, ...]:

@@ -83,8 +83,12 @@ def resolve_preference(
     """The caller's preference over the caller's objectives, with `default` for what is missing."""
     if objectives is None and given is not None:
         given = Preference.read(given)
-        extra = [name for name in given if name not in default] if isinstance(given, Mapping) else []
+        extra = (
+            [name for name in given if name not in default] if isinstance(given, Mapping) else []
+        )
         objectives = [*default, *extra]
     names = tuple(objectives or default)
     shared_objectives(names, [])
-    return default if given is None and names == default.objectives else Preference.parse(given, names)
+    return (
+        default if given is None and names == default.objectives else Preference.parse(given, names)
+    )

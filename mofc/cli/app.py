@@ -6,7 +6,12 @@ import sys
 import typer
 
 from mofc.cli.check import check
+from mofc.cli.evaluate import evaluate
+from mofc.cli.list import list_
+from mofc.cli.show import show
 from mofc.cli.solve import solve
+from mofc.cli.train import train
+from mofc.cli.ui import ui
 from mofc.cli.view import view
 from mofc.errors import MofcError
 
@@ -19,9 +24,14 @@ app = typer.Typer(
 )
 
 COMMANDS: dict = {
+    "train": train,
+    "evaluate": evaluate,
     "solve": solve,
     "check": check,
     "view": view,
+    "ui": ui,
+    "list": list_,
+    "show": show,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

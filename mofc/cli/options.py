@@ -1,10 +1,18 @@
 """Options that several commands share, and what they do."""
 
 import json
+import os
+import shlex
+import shutil
+import sys
+import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from mofc.errors import InputError
 
 Preference = Annotated[
     str | None,
@@ -30,6 +38,9 @@ Seed = Annotated[int, typer.Option("--seed", min=0, help="The seed of all random
 TimeLimit = Annotated[
     float, typer.Option("--time-limit", metavar="SECONDS", help="The limit for each instance.")
 ]
+Tracker = Annotated[
+    str, typer.Option("--tracker", metavar="NAME", help="Where runs are recorded: mlflow or none.")
+]
 
 
 def load_plugins(files: list[Path] | None) -> None:
@@ -42,6 +53,42 @@ def load_plugins(files: list[Path] | None) -> None:
 def names(text: str | None) -> list[str] | None:
     """Split a comma-separated option."""
     return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def parse_settings(texts: list[str] | None) -> dict[str, Any]:
+    """Each `--set KEY=VALUE`. A value is TOML, or else a bare string."""
+    settings = {}
+    for text in texts or ():
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set {text} has no key or no value. Write it as KEY=VALUE.")
+        try:
+            settings[key] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            settings[key] = value
+    return settings
+
+
+def tracker_options(tracker: Mapping[str, Any]) -> list[str]:
+    """The options that make `mofc ui` show a recipe's tracker."""
+    from mofc.composition.parts import make, options_of
+
+    words = ["--tracker", tracker["name"]] * (tracker["name"] != "mlflow")
+    for key, default in options_of(make("tracker", tracker["name"])).items():
+        words += ["--set", f"{key}={json.dumps(tracker[key])}"] * (tracker[key] != default)
+    return words
+
+
+def command(*words: str | Path) -> str:
+    """A mofc command that works as pasted, also where this install is not on PATH."""
+    script = Path(sys.executable).with_name("mofc")
+    if shutil.which("mofc") in (str(script), os.path.abspath(sys.argv[0])):  # noqa: PTH100
+        program = ["mofc"]
+    elif script.exists():
+        program = [os.path.relpath(script) if script.is_relative_to(Path.cwd()) else str(script)]
+    else:
+        program = [sys.executable, "-m", "mofc"]
+    return shlex.join([*program, *map(str, words)])
 
 
 def print_json(content: Any) -> None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mofc.cli import options, plan_files
-from mofc.interrupts import stop_on_interrupt
 from mofc.errors import InputError
+from mofc.interrupts import stop_on_interrupt
 
 if TYPE_CHECKING:
     from mofc.problem.plan import Plan
@@ -32,7 +32,7 @@ def solve(
     ],
     scen: Annotated[
         Path | None,
-        typer.Argument(metavar="[SCEN]", help="The agents: a MovingAI scenario or a CSV."),
+        typer.Argument(metavar="SCEN", help="The agents: a MovingAI scenario or a CSV."),
     ] = None,
     agents: Annotated[
         int | None,

@@ -1,7 +1,6 @@
 """Making a part from its name and options, and reading its options back."""
 
 import ast
-import functools
 import inspect
 import itertools
 import math
@@ -18,6 +17,8 @@ from mofc.errors import InputError, MofcError, PluginError, unknown
 from mofc.interfaces.objective import Objective
 
 Part = TypeVar("Part")
+
+RESERVED = ("success", "mix", "seconds", "loss")
 
 _converter = cattrs.Converter(forbid_extra_keys=True, detailed_validation=False)
 
@@ -60,6 +61,8 @@ def make_objectives(
     for name in names:
         if name in objectives:
             raise InputError(f"The objective {name!r} is listed twice. List each one once.")
+        if name in RESERVED:
+            raise InputError(f"Results use the name {name!r} for their own. Rename the objective.")
         objectives[name] = make("objective", name, (options or {}).get(name))
     return objectives
 
@@ -112,11 +115,12 @@ def describe_options(cls: type, prefix: str = "") -> list[dict[str, Any]]:
         else:
             plain = field.default is not attrs.NOTHING and not hasattr(field.default, "factory")
             default = _converter.unstructure(field.default) if plain else None
-            described.append({"name": prefix + name, "default": default, "help": notes.get(name, "")})
+            described.append(
+                {"name": prefix + name, "default": default, "help": notes.get(name, "")}
+            )
     return described
 
 
-@functools.cache
 def _fields(cls: type) -> dict[str, Any]:
     if not attrs.has(cls):
         return {}

@@ -102,7 +102,9 @@ class Recipe:
             registry().get("suite", suite)
         if self.report.baseline:
             make("actor", self.report.baseline)
-        parts = {kind: {**getattr(self, kind), **options_of(self.make(kind))} for kind in PARTS}
+        parts: dict[str, Any] = {
+            kind: {**getattr(self, kind), **options_of(self.make(kind))} for kind in PARTS
+        }
         return attrs.evolve(
             self,
             preference=list(self.weights.weights),
@@ -125,7 +127,7 @@ class Recipe:
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         nested = isinstance(value, Mapping)
         flat |= _flatten(value, f"{prefix}{key}.") if nested else {prefix + key: value}

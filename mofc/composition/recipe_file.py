@@ -11,9 +11,11 @@ from mofc.composition.registry import registry
 from mofc.errors import InputError, unknown
 
 
-def read_recipe(source: str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> Recipe:
+def read_recipe(
+    source: str | os.PathLike[str], settings: Mapping[str, Any] | None = None
+) -> Recipe:
     """The resolved recipe with a name or in a file. `settings` has dotted keys, as `--set` does."""
-    table = _read(_locate(os.fspath(source), Path()), extending=())
+    table = read_table(source)
     # Parts are swapped first, so that the order of the settings does not matter.
     swaps_first = sorted((settings or {}).items(), key=lambda item: _is_option(item[0]))
     for key, value in swaps_first:
@@ -23,15 +25,9 @@ def read_recipe(source: str | os.PathLike[str], settings: Mapping[str, Any] | No
     return Recipe.of(table).resolved()
 
 
-def parse_setting(text: str) -> tuple[str, Any]:
-    """Split KEY=VALUE. The value is TOML, or else a bare string."""
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not (key and equals):
-        raise InputError(f"The setting {text!r} is not KEY=VALUE. Write it like encoder.view=9.")
-    try:
-        return key, tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
-        return key, value
+def read_table(source: str | os.PathLike[str]) -> dict[str, Any]:
+    """A recipe's values with those that it extends, as yet unchecked."""
+    return _read(_locate(os.fspath(source), Path()), extending=())
 
 
 def _is_option(key: str) -> bool:

@@ -120,7 +120,7 @@ def _offers(plugin: object) -> dict[tuple[str, str], Any]:
     manager.add_hookspecs(Specs)
     manager.register(plugin)
     manager.check_pending()
-    offers = {}
+    offers: dict[tuple[str, str], Any] = {}
     for kind in KINDS:
         for parts in getattr(manager.hook, hook_name(kind))():
             if not isinstance(parts, Mapping):

@@ -26,6 +26,10 @@ class Contender:
         """The objectives that it brings its own options for: those of a policy's recipe."""
         return self.solver.definitions if isinstance(self.solver, ActorSolver) else {}
 
+    @property
+    def baseline(self) -> str:
+        return self.solver.baseline if isinstance(self.solver, ActorSolver) else ""
+
     def plans(
         self, instances: Sequence[Instance], request: Request, objectives: Mapping[str, Objective]
     ) -> Iterator[Plan]:
@@ -40,7 +44,9 @@ class Contender:
             yield score(plan, objectives)
 
 
-def shared_objectives(names: Sequence[str], contenders: Sequence[Contender]) -> dict[str, Objective]:
+def shared_objectives(
+    names: Sequence[str], contenders: Sequence[Contender]
+) -> dict[str, Objective]:
     """One definition of each objective for all: the first policy's options, or the defaults."""
     defined = {k: v for contender in reversed(contenders) for k, v in contender.definitions.items()}
     return {name: defined.get(name, default) for name, default in make_objectives(names).items()}

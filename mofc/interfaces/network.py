@@ -19,6 +19,8 @@ Observation: TypeAlias = dict[str, np.ndarray]
 - `neighbours`, int [W, A, N], lists nearby agents (-1 for none); `offsets` [W, A, N, 2] says
   where they are. Communicators need them.
 - `allowed`, bool [W, A, actions], rules out the actions that it marks False.
+- `effects`, [W, A, actions, actions, F], describes what would follow from the agent's action and
+  its team's.
 - `previous_actions`, int [W, A], are those of the last step.
 - `moves`, int [W, A, actions], is there when the encoder turns the view: the network's action i
   is the real action `moves[..., i]`. The other arrays count actions the network's way.

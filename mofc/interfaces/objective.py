@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Self
+from typing import ClassVar, Self
 
 import attrs
 import numpy as np
@@ -55,6 +55,9 @@ class Objective(ABC):
     Its figure for a plan is the sum over steps, the start included, averaged over agents.
     Treat the worlds of a step independently: scoring stacks the steps of a plan as worlds.
     """
+
+    figure: ClassVar[str] = ""
+    """The field's name for the figure, where tables should add one."""
 
     @abstractmethod
     def cost(self, step: Step) -> np.ndarray:

@@ -41,7 +41,7 @@ class Preference(Mapping[str, float]):
 
     def mix(self, figures: Mapping[str, float]) -> float:
         """The weighted sum of a plan's figures; MIX(λ) for time and formation."""
-        return sum(weight * figures[name] for name, weight in self.items())
+        return sum(weight * figures[name] for name, weight in self.items() if weight)
 
     def __getitem__(self, name: str) -> float:
         return dict(zip(self.objectives, self.weights, strict=True))[name]

@@ -39,7 +39,9 @@ def assemble(recipe: Recipe) -> Parts:
     environment, learner = recipe.make("environment"), recipe.make("learner")
     schedule = recipe.training
     needed = environment.memory_needed(schedule.worlds + schedule.validation_episodes)
-    _check_memory(needed, "training.worlds, training.validation_episodes or the environment's sizes")
+    _check_memory(
+        needed, "training.worlds, training.validation_episodes or the environment's sizes"
+    )
     worlds = environment.build(recipe.make_objectives(), 1, random_stream("calibration"))
     observation = recipe.make("encoder").observation(worlds)
     needed += learner.memory_needed(observation)

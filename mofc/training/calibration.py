@@ -33,5 +33,5 @@ def rates_and_scales(rollout: Rollout) -> tuple[np.ndarray, np.ndarray]:
     # A baseline that gets nowhere says nothing of what progress costs, beyond what a step does.
     progress = rollout.progress[typical].sum() if rollout.solved.any() else steps
     rates = rollout.signal[typical].sum(axis=0).clip(min=0) / (progress if progress > 0 else steps)
-    scales = rollout.magnitude[typical].sum(axis=0) / steps
+    scales = np.sqrt(rollout.squares[typical].sum(axis=0) / steps)
     return rates, np.where(scales > 0, scales, 1.0)

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -60,6 +60,11 @@ class RunFolder:
     def summary(self) -> Path:
         return self.path / "summary.json"
 
+    @property
+    def home(self) -> Path:
+        """The folder that the run was started from."""
+        return self.path / self.read_identity()["home"]
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the folder's only writer. The lock ends with the process, however that ends."""
@@ -75,7 +80,11 @@ class RunFolder:
 
     def check_unused(self) -> None:
         """Refuse a folder that holds more than a start that was cut short."""
-        harmless = {LOCK, self.identity.name, *(f".{name}.part" for name in ("run.json", "recipe.toml"))}
+        harmless = {
+            LOCK,
+            self.identity.name,
+            *(f".{name}.part" for name in ("run.json", "recipe.toml")),
+        }
         if self.path.is_file() or any(file.name not in harmless for file in self.path.glob("*")):
             raise InputError(
                 f"{self.path} already exists and is not empty, and no run overwrites another. "
@@ -105,11 +114,20 @@ class RunFolder:
         except (json.JSONDecodeError, KeyError, TypeError) as error:
             raise InputError(f"{self.identity} is damaged ({error}). Restore a copy.") from None
 
-    def read_recipe(self) -> Recipe:
+    def read_recipe(self, changes: Mapping[str, Any]) -> Recipe:
+        """The recipe to resume with. Only its budget and its tracker may change."""
         if not (self.recipe.is_file() and self.identity.is_file()):
             raise InputError(
                 f"{self.path} holds no run to resume: it needs recipe.toml and run.json. "
                 "Give the folder that `mofc train` printed, or start anew with --recipe."
             )
         registry().require(self.read_identity()["plugins"], f"The run {self.path}")
-        return read_recipe(self.recipe)
+        before, after = read_recipe(self.recipe), read_recipe(self.recipe, changes)
+        if before != attrs.evolve(
+            after, steps=before.steps, minutes=before.minutes, tracker=before.tracker
+        ):
+            raise InputError(
+                f"A resumed run keeps its recipe, but {', '.join(changes)} would change it. "
+                "Give only --steps or --minutes, or start a new run with --recipe."
+            )
+        return after

@@ -45,7 +45,9 @@ def load_policy(path: Path) -> ActorSolver:
     with weights_that_fit():
         policy = recipe.make("learner").policy(parts_of(recipe, shapes))
         policy.load_state_dict(weights)
-    return ActorSolver(policy, recipe.make("environment"), recipe.make_objectives(), recipe.weights)
+    baseline = recipe.report.baseline if recipe.report.baseline in registry().names("actor") else ""
+    environment, objectives = recipe.make("environment"), recipe.make_objectives()
+    return ActorSolver(policy, environment, objectives, recipe.weights, baseline)
 
 
 def _read(path: Path) -> tuple[Recipe, Shapes, dict[str, Tensor]]:

@@ -73,9 +73,11 @@ class Trainer:
         progress, schedule = self.progress, self.recipe.training
         saved = time.perf_counter()
         started = saved - progress.seconds
+        progress.done = self._share_done()
         if not self.best_weights:
             self._record(validate=True)
             self._save()
+        watch(progress)
         while progress.done < 1 and not stop.is_set():
             transition = self.driver.step(self.learning.preferences)
             self._note(transition, self.learning.learn(transition, progress.done))
@@ -134,7 +136,9 @@ class Trainer:
             if rank <= progress.best:
                 progress.best, progress.best_steps = rank, progress.steps
                 self.best_weights = {k: v.cpu().clone() for k, v in policy.state_dict().items()}
-        progress.history.append({"step": progress.steps, "train/seconds": progress.seconds, **point})
+        progress.history.append(
+            {"step": progress.steps, "train/seconds": progress.seconds, **point}
+        )
 
     def _check_weights(self) -> None:
         if not all(value.isfinite().all() for value in self.learning.policy.state_dict().values()):

@@ -1,4 +1,4 @@
-"""Mean-field values (Yang et al. 2018): the rest of the team acts on an agent by its mean action."""
+"""Mean-field values (Yang et al. 2018): the team acts on an agent through its mean action."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -24,7 +24,7 @@ class MeanField(mofc.Critic):
 
     def build(self, shapes: mofc.Shapes) -> nn.Module:
         if self.mean_action == "pairwise":
-            return DuelingHead(shapes, self.width, (shapes.actions, shapes.actions))
+            return _Pairwise(shapes, self.width)
         if "previous_actions" not in shapes.observation:
             raise mofc.InputError(
                 "The mean-field critic with mean_action=previous needs an encoder that observes "
@@ -65,6 +65,27 @@ def mean_of_others(actions: Tensor, present: Tensor, count: int) -> Tensor:
     own = here.new_zeros((*actions.shape, count)).scatter_(-1, actions[..., None], 1) * here
     others = here.sum(1, keepdim=True) - 1
     return (own.sum(1, keepdim=True) - own * (others > 0)) * (here / others.clamp(min=1))
+
+
+class _Pairwise(nn.Module):
+    """A head for all pairs of actions, plus one weighing of the encoder's `effects` that the pairs
+    share. What a rare pair costs then follows from the common ones."""
+
+    def __init__(self, shapes: mofc.Shapes, width: int) -> None:
+        super().__init__()
+        self.head = DuelingHead(shapes, width, (shapes.actions, shapes.actions))
+        effects = shapes.observation.get("effects", (0,))[-1]
+        self.worth = nn.Parameter(torch.zeros(effects, shapes.objectives))
+
+    def forward(self, features: Tensor, context: mofc.Context) -> Tensor:
+        estimates = self.head(features, context)
+        if not len(self.worth):
+            return estimates
+        # One wide product is far faster than many narrow ones.
+        each_pair = torch.block_diag(*[self.worth] * estimates.shape[2])
+        with torch.autocast(features.device.type, enabled=False):
+            shared = context.observation["effects"].flatten(3).float() @ each_pair
+        return estimates + shared.view_as(estimates)
 
 
 class _AfterPreviousMean(nn.Module):

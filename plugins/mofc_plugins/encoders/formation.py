@@ -5,15 +5,24 @@ import itertools
 import attrs
 import numpy as np
 import torch
-from attrs.validators import deep_iterable, ge, gt, in_, min_len
+from attrs.validators import deep_iterable, gt, in_, min_len
 from torch import Tensor, nn
 
 import mofc
-from mofc_plugins.encoders.formation_facts import SEEN_MOVES, facing, team_facts, track_facts
+from mofc_plugins.encoders.formation_effects import effects
+from mofc_plugins.encoders.formation_facts import (
+    SEEN_MOVES,
+    facing,
+    team_facts,
+    track_facts,
+    turned,
+)
 from mofc_plugins.grid.heading import anchors, heading
-from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, slopes, views
+from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, TURNS, slopes, views
 from mofc_plugins.grid.worlds import on_grid
 
+ROUTE = 4
+"""How many shifts ahead agents read the track."""
 UNIT = 32
 """Facts are stored as int8, in steps of 1 / UNIT."""
 
@@ -24,8 +33,8 @@ class FormationEncoder(mofc.Encoder):
 
     view: int = attrs.field(default=7, validator=in_(list(range(3, MAX_VIEW + 1, 2))))
     """The side of the field of view, an odd number."""
-    track: int = attrs.field(default=4, validator=ge(0))
-    """How many shifts ahead agents read the track, and face along it. 0 leaves it out."""
+    track: bool = True
+    """Whether agents read the formation's track, and face along it."""
     mask_walls: bool = True
     """Whether moves into obstacles are ruled out, or must be learnt to be bad."""
     convolutions: tuple[int, ...] = attrs.field(default=(), validator=deep_iterable(gt(0)))
@@ -43,20 +52,23 @@ class FormationEncoder(mofc.Encoder):
         grid = on_grid(worlds, self)
         step = grid.state
         anchor = anchors(step.positions, step)
-        turns, blocks = np.zeros(len(anchor), dtype=np.int64), []
-        if self.track:
-            course = heading(grid, anchor, self.track)
-            turns = facing(course, anchor)
-            blocks = track_facts(grid, anchor, turns, course)
-        blocks += team_facts(grid, anchor, turns)
+        course = heading(grid, anchor, ROUTE) if self.track else None
+        turns = facing(course, anchor) if course else np.zeros(len(anchor), dtype=np.int64)
+        astray = (step.positions - step.goals - anchor[:, None]) @ TURNS[turns].swapaxes(1, 2)
+        astray *= step.present[..., None]
+        observation = {"view": views(grid.board, self.view, turns)}
+        blocks = team_facts(grid, anchor, astray, turns)
+        if course:
+            seen = turned(course, turns)
+            blocks += track_facts(step, anchor, turns, seen)
+            observation["effects"] = effects(observation["view"], astray, *seen)
         facts = np.concatenate(
             [np.broadcast_to(block, (*step.present.shape, block.shape[2])) for block in blocks],
             axis=2,
             dtype=np.float32,
         )
         moves = TURNED_MOVES[turns, None].repeat(step.present.shape[1], axis=1)
-        observation = {
-            "view": views(grid.board, self.view, turns),
+        observation |= {
             "facts": (facts * UNIT).round().clip(-127, 127).astype(np.int8),
             "moves": moves.astype(np.int8),
             "previous_actions": SEEN_MOVES[turns[:, None], step.actions].astype(np.int8),

@@ -26,12 +26,19 @@ def facing(course: Heading, anchor: np.ndarray) -> np.ndarray:
     return (100 * route[:, 0] @ right.T + onward @ down.T).argmax(axis=1)
 
 
-def team_facts(worlds: GridWorlds, anchor: np.ndarray, turns: np.ndarray) -> list[np.ndarray]:
+def turned(course: Heading, turns: np.ndarray) -> Heading:
+    """The heading as it looks in the turned views."""
+    regrets, routes = (part[np.arange(len(turns))[:, None], TURNED_MOVES[turns]] for part in course)
+    return Heading(regrets, SEEN_MOVES[turns[:, None, None], routes])
+
+
+def team_facts(
+    worlds: GridWorlds, anchor: np.ndarray, astray: np.ndarray, turns: np.ndarray
+) -> list[np.ndarray]:
     """Blocks (W, A or 1, F) that follow from the team's relative positions and the distances."""
     step, board = worlds.state, worlds.board
     world, to_view = np.arange(len(turns))[:, None], TURNS[turns].swapaxes(1, 2)
     present, size = step.present[..., None], board.agents[:, None, None]
-    astray = (step.positions - step.goals - anchor[:, None]) @ to_view * present
     place = np.eye(25, dtype=np.float32)[(astray.clip(-2, 2) + 2) @ (5, 1)]
 
     there = board.successors[world[..., None], board.here[..., None], TURNED_MOVES[turns, None, 1:]]
@@ -60,16 +67,13 @@ def team_facts(worlds: GridWorlds, anchor: np.ndarray, turns: np.ndarray) -> lis
 
 
 def track_facts(
-    worlds: GridWorlds, anchor: np.ndarray, turns: np.ndarray, course: Heading
+    step: mofc.Step, anchor: np.ndarray, turns: np.ndarray, seen: Heading
 ) -> list[np.ndarray]:
-    """Blocks (W, A or 1, F): each shift's regret and route, and the obstacles that the slot meets."""
-    step, board, count = worlds.state, worlds.board, len(turns)
-    world = np.arange(count)[:, None]
-    regrets, routes = (part[world, TURNED_MOVES[turns]] for part in course)
-    onward = mofc.MOVES[routes].cumsum(axis=2).reshape(count, -1, 2)
-    hits = _blocked(board.obstacles, step.goals + anchor[:, None], onward)
-    shifts = mofc.MOVES[SEEN_MOVES[turns[:, None, None], routes[..., 1:]]]
-    return [np.minimum(regrets, 3)[:, None], shifts.reshape(count, 1, -1), hits]
+    """Blocks (W, A or 1, F): each shift's regret and route, and what the slot would hit."""
+    shifts, count = mofc.MOVES[seen.routes], len(turns)
+    onward = shifts.cumsum(axis=2).reshape(count, -1, 2) @ TURNS[turns]
+    hits = _blocked(step.obstacles, step.goals + anchor[:, None], onward)
+    return [np.minimum(seen.regrets, 3)[:, None], shifts[:, :, 1:].reshape(count, 1, -1), hits]
 
 
 @kernel

@@ -38,7 +38,7 @@ class MAiF(GridEnvironment):
         mirrored = rng.random(2) < 0.5
         return attrs.evolve(
             instance,
-            obstacles=np.flip(instance.obstacles, np.flatnonzero(mirrored).tolist()),
+            obstacles=np.flip(instance.obstacles, tuple(np.flatnonzero(mirrored).tolist())),
             starts=np.where(mirrored, side - 1 - instance.starts, instance.starts),
             goals=np.where(mirrored, side - 1 - instance.goals, instance.goals),
         )

@@ -11,6 +11,7 @@ import mofc
 from mofc_plugins.grid.board import empty_board
 from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of
 from mofc_plugins.grid.rewards import Rewards
+from mofc_plugins.grid.shield import Shield
 from mofc_plugins.grid.worlds import GridWorlds
 
 
@@ -20,6 +21,8 @@ class GridEnvironment(mofc.Environment):
 
     shield: bool = True
     """Whether PIBT turns ranked moves into a joint move. Without it, collisions cancel moves."""
+    shield_rounds: int = attrs.field(default=1, validator=ge(1))
+    """Above 1, agents bid for contested cells with the score that they would lose."""
     patience: int = attrs.field(default=12, validator=ge(0))
     """A training episode is cut short after this many steps without gaining ground; 0 is never."""
     rewards: Rewards = attrs.Factory(Rewards)
@@ -36,7 +39,10 @@ class GridEnvironment(mofc.Environment):
     ) -> GridWorlds:
         agents, height, width = self.largest()
         board = empty_board(worlds, agents, height, width, vertices=height * width)
-        return GridWorlds(board, lambda _: self.draw(rng), objectives, self.shield, self.rewards, patience=self.patience)
+        shield = Shield(self.shield_rounds) if self.shield else None
+        return GridWorlds(
+            board, lambda _: self.draw(rng), objectives, shield, self.rewards, self.patience
+        )
 
     def memory_needed(self, worlds: int) -> int:
         agents, height, width = self.largest()
@@ -49,9 +55,10 @@ class GridEnvironment(mofc.Environment):
         seed: int,
         shield: bool,
     ) -> GridWorlds:
-        sizes = [(i.agents, *i.obstacles.shape, np.count_nonzero(~i.obstacles)) for i in instances]
+        sizes = [(i.agents, *i.obstacles.shape, int((~i.obstacles).sum())) for i in instances]
         board = empty_board(len(instances), *np.max(sizes, axis=0))
-        return GridWorlds(board, instances.__getitem__, objectives, shield, self.rewards, seed)
+        guard = Shield(self.shield_rounds, seed) if shield else None
+        return GridWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
 
     def distances(self, instance: mofc.Instance, positions: np.ndarray) -> np.ndarray:
         graph = graph_of(instance.obstacles)

@@ -33,7 +33,7 @@ def scatter(
     rng: np.random.Generator, obstacles: np.ndarray, agents: int, step_limit: int | None = None
 ) -> mofc.Instance:
     """Distinct uniform starts and distinct uniform goals in the map's largest connected part."""
-    mofc.check_limits(*obstacles.shape, agents=agents)
+    mofc.check_limits(len(obstacles), obstacles.shape[1], agents)
     graph = graph_of(obstacles)
     labels = components(graph.successors)
     cells = graph.cells[labels == np.bincount(labels, minlength=1).argmax()]

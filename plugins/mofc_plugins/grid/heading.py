@@ -30,7 +30,8 @@ def heading(worlds: GridWorlds, anchor: np.ndarray, length: int) -> Heading:
     cells = np.clip(anchor + pivots, 0, worlds.board.extent - 1)
     costs, routes = np.empty((count, 5)), np.empty((count, 5, length), dtype=np.int64)
     for world, track in enumerate(worlds.heuristic_maps(track_of)):
-        read_track(track, *cells[world], last[world], costs[world], routes[world])
+        row, col = cells[world]
+        read_track(track, row, col, last[world], costs[world], routes[world])
     return Heading(costs - costs.min(axis=1, keepdims=True), routes)
 
 

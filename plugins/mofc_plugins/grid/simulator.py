@@ -81,29 +81,45 @@ def _cancel_collisions(
 
 
 @kernel
-def move_shielded(board: Board, scores: np.ndarray) -> Moved:
-    """Let PIBT give each agent the best-scored action, float32 (W, A, 5), that is safe."""
+def move_shielded(board: Board, scores: np.ndarray, rounds: np.ndarray) -> Moved:
+    """Let PIBT give each agent the best-scored action, float32 (W, A, 5), that is safe.
+
+    A world may take several `rounds`. Before each further one, every agent adds the score that it
+    lost in the last to its priority, so that whoever has most at stake comes to choose first.
+    """
     moved = _nobody_moved(board)
     there = np.empty(board.here.shape[1], dtype=np.int32)
-    candidates = np.empty((board.here.shape[1], ACTIONS), dtype=np.int32)
+    ranked, candidates = np.empty((2, board.here.shape[1], ACTIONS), dtype=np.int32)
     reserved = np.zeros(board.cells.shape[1], dtype=np.bool_)
     for world, agents in enumerate(board.agents):
         here, successors = board.here[world, :agents], board.successors[world]
-        priorities = board.priorities[world, :agents]
-        for agent, action in np.ndindex(agents, ACTIONS):
-            score, rank = scores[world, agent, action], 0
-            for rival in range(ACTIONS):
-                other = scores[world, agent, rival]
-                rank += (other > score) | ((other == score) & (rival < action))
-            candidates[agent, rank] = successors[here[agent], action]
-        order = np.argsort(-priorities).astype(np.int32)
-        resolve(here, candidates[:agents], order, board.occupant[world], reserved, there[:agents])
         for agent in range(agents):
-            moved.blocked[world, agent] = there[agent] != candidates[agent, 0]
             for action in range(ACTIONS):
-                moved.actions[world, agent] += action * (successors[here[agent], action] == there[agent])
+                score, rank = scores[world, agent, action], 0
+                for rival in range(ACTIONS):
+                    other = scores[world, agent, rival]
+                    rank += (other > score) | ((other == score) & (rival < action))
+                ranked[agent, rank] = action
+                candidates[agent, rank] = successors[here[agent], action]
+        bids = board.priorities[world, :agents] * 1e-9
+        for _ in range(rounds[world]):
+            order = np.argsort(-bids).astype(np.int32)
+            resolve(
+                here, candidates[:agents], order, board.occupant[world], reserved, there[:agents]
+            )
+            for agent in range(agents):
+                rank, wanted = 0, -np.inf
+                while candidates[agent, rank] != there[agent]:
+                    if candidates[agent, rank] != NOWHERE:
+                        wanted = max(wanted, scores[world, agent, ranked[agent, rank]])
+                    rank += 1
+                moved.actions[world, agent] = ranked[agent, rank]
+                moved.blocked[world, agent] = rank > 0
+                bids[agent] += max(0, wanted - scores[world, agent, ranked[agent, rank]])
+            if not moved.blocked[world].any():
+                break
         _commit(board, world, there[:agents], moved)
-        age_priorities(priorities, here, board.goals[world, :agents])
+        age_priorities(board.priorities[world, :agents], here, board.goals[world, :agents])
     return moved
 
 

@@ -65,7 +65,9 @@ def _look(
                 blocked = distance == UNREACHABLE
                 seen[world, agent, 0, cell] = blocked
                 seen[world, agent, 1, cell] = occupant[vertex] != NOBODY
-                seen[world, agent, 2, cell] = 0 if blocked else min(max(distance - own, -side), side)
+                seen[world, agent, 2, cell] = (
+                    0 if blocked else min(max(distance - own, -side), side)
+                )
         seen[world, agents:] = 0
 
 

@@ -13,16 +13,11 @@ import mofc
 from mofc_plugins.grid.board import Board, set_up
 from mofc_plugins.grid.graph import UNREACHABLE
 from mofc_plugins.grid.rewards import Rewards
-from mofc_plugins.grid.simulator import ACTIONS, move_shielded, move_unshielded, shaken
+from mofc_plugins.grid.shield import Shield
+from mofc_plugins.grid.simulator import ACTIONS, move_unshielded
 
 if TYPE_CHECKING:
     from gymnasium import spaces
-
-# A strict ranking can livelock, so the shield samples it once a team has stopped gaining ground.
-CALM_STEPS = 3
-HEAT = 0.05
-"""The temperature that each further stalled step adds."""
-HOTTEST = 0.75
 
 
 @attrs.define(eq=False)
@@ -49,13 +44,12 @@ class GridWorlds(mofc.Worlds):
         board: Board,
         draw: Callable[[int], mofc.Instance],
         objectives: Mapping[str, mofc.Objective],
-        shield: bool,
+        shield: Shield | None,
         rewards: Rewards,
-        seed: int = 0,
         patience: int = 0,
     ) -> None:
         self.board, self.draw, self.shield, self.rewards = board, draw, shield, rewards
-        self.seed, self.patience = seed, patience or math.inf
+        self.patience = patience or math.inf
         self.ledger = mofc.Ledger(objectives)
         worlds, agents = board.here.shape
         self.episodes = Episodes(
@@ -83,8 +77,7 @@ class GridWorlds(mofc.Worlds):
             )
         scores = np.ascontiguousarray(scores, dtype=np.float32)
         if self.shield:
-            heat = HEAT * (episodes.stalled - CALM_STEPS).clip(0, HOTTEST / HEAT)
-            moved = move_shielded(self.board, shaken(scores, heat, before.t, self.seed))
+            moved = self.shield.move(self.board, scores, before.t, episodes.stalled)
         else:
             moved = move_unshielded(self.board, scores)
         self.state = attrs.evolve(
@@ -168,7 +161,7 @@ class GridWorlds(mofc.Worlds):
     def _read_board(self, fresh: np.ndarray, carried: Mapping[str, np.ndarray]) -> None:
         """Make `state` from the board, with the history `carried` over in all but fresh worlds."""
         board = self.board
-        worlds, agents = np.indices(board.here.shape, sparse=True)
+        worlds, agents = np.ogrid[: len(board.here), : board.here.shape[1]]
         self.present = agents < board.agents[:, None]
         positions = board.cells[worlds, board.here] * self.present[..., None]
         steps = board.distances[worlds, agents, board.here] * self.present

@@ -25,14 +25,14 @@ def _share(default: float) -> Any:
 class Envelope(mofc.Learner):
     """Vector-valued double Q-learning of one policy for every preference."""
 
-    discount: float = _share(0.9)
-    learning_rate: float = attrs.field(default=1e-3, validator=gt(0))
+    discount: float = _share(0.93)
+    learning_rate: float = attrs.field(default=2e-3, validator=gt(0))
     """Adam's, at the start. It falls linearly to a fiftieth."""
     batch: int = attrs.field(default=32, validator=gt(0))
     """Whole-team transitions in an update. There is one update for each step of the worlds."""
     replay: int = attrs.field(default=12_800, validator=gt(0))
     """Whole-team transitions kept."""
-    target_rate: float = _share(0.03)
+    target_rate: float = _share(0.1)
     """How fast the target network follows."""
     preferences: int = attrs.field(default=2, validator=[gt(0), le(32)])
     """Preferences drawn for each transition; the envelope is taken over them."""
@@ -47,6 +47,8 @@ class Envelope(mofc.Learner):
     shaping: float = attrs.field(default=1.0, validator=ge(0))
     """Progress refunds this many times what the baseline pays for it, so that discounting never
     makes waiting look cheaper than arriving."""
+    balance: bool = True
+    """Whether each objective is learnt in units of its usual step under the baseline."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     exploration: Exploration = attrs.Factory(Exploration)
@@ -55,6 +57,8 @@ class Envelope(mofc.Learner):
         return ValueNetwork(parts)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
+        if not self.balance:
+            setting = attrs.evolve(setting, scales=np.ones_like(setting.scales))
         return EnvelopeLearning(self, self.policy(parts), setting)
 
     def memory_needed(self, observation: mofc.Observation) -> int:
@@ -112,7 +116,9 @@ class EnvelopeLearning(mofc.Learning):
         errors = now["cost"] + goes_on * future - values
         zeta = options.homotopy * (1000**done - 1) / 999
         weights = network.weights(preferences)
-        loss = homotopy_loss(errors, now["present"], weights, zeta, options.team_loss, options.huber)
+        loss = homotopy_loss(
+            errors, now["present"], weights, zeta, options.team_loss, options.huber
+        )
         self._descend(loss + exchange.loss, rate=options.learning_rate * (1 - 0.98 * done))
         return {"loss": loss.item()}
 

@@ -57,7 +57,9 @@ def homotopy_loss(
 
     def loss(delta: Tensor) -> Tensor:
         scalarised = (delta * weights[:, :, None]).sum(dim=-1)
-        squared = 2 * huber_loss(delta, torch.zeros_like(delta), 'none', knee) if knee else delta.square()
+        squared = (
+            2 * huber_loss(delta, torch.zeros_like(delta), "none", knee) if knee else delta.square()
+        )
         return (1 - zeta) * squared.sum(dim=-1) + zeta * scalarised.abs()
 
     shares = present / present.sum(dim=1, keepdim=True)

@@ -14,13 +14,13 @@ from mofc_plugins.learners.network import ValueNetwork
 class Exploration:
     """Three kinds of noise, which all fade over the run."""
 
-    epsilon: float = attrs.field(default=0.02, validator=[ge(0), le(1)])
+    epsilon: float = attrs.field(default=0.003, validator=[ge(0), le(1)])
     """The chance that an agent ranks its moves at random."""
-    temperature: float = attrs.field(default=0.05, validator=ge(0))
+    temperature: float = attrs.field(default=0.15, validator=ge(0))
     """The temperature of each agent's Boltzmann choice, in usual steps' costs."""
-    team: float = attrs.field(default=0.15, validator=[ge(0), le(1)])
+    team: float = attrs.field(default=0.05, validator=[ge(0), le(1)])
     """The chance that the whole team is drawn to one random move."""
-    final: float = attrs.field(default=0.3, validator=[ge(0), le(1)])
+    final: float = attrs.field(default=0.1, validator=[ge(0), le(1)])
     """The share of each that is left at the end."""
 
 

@@ -13,7 +13,7 @@ RULED_OUT = 1e4
 """The cost, in usual steps, that keeps an action from being chosen."""
 
 
-class ValueNetwork(nn.Module, mofc.Policy):  # type: ignore[misc]
+class ValueNetwork(nn.Module, mofc.Policy):
     """Acts greedily on its critic.
 
     Its layers count each objective in units of that objective's usual step, `scales`, so that

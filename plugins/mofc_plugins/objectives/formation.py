@@ -15,6 +15,8 @@ class Formation(mofc.Objective):
     minimises the summed distance (Li et al. 2020).
     """
 
+    figure = "deviation"
+
     def cost(self, step: mofc.Step) -> np.ndarray:
         offsets = step.positions - step.goals
         astray = abs(offsets - median_offsets(offsets, step.present)[:, None])

@@ -10,6 +10,8 @@ import mofc
 class Time(mofc.Objective):
     """The makespan: every step costs the team 1, until all are on their goals."""
 
+    figure = "makespan"
+
     def cost(self, step: mofc.Step) -> np.ndarray:
         return step.t > 0
 

@@ -13,13 +13,17 @@ EVEN = mofc.Preference.parse(None, OBJECTIVES)
 def maif() -> mofc.Suite:
     """Teams of 10, 20 and 30 in formation, on maps of side 32, 48 and 64."""
     cells = [_cell("maif", side, agents) for side in (32, 48, 64) for agents in (10, 20, 30)]
-    return mofc.Suite(cells, EVEN, source="Lin 2023, Table 4.2")
+    return mofc.Suite(
+        cells, EVEN, source="Lin 2023, Table 4.2, on its own instances at λ = 0.5, without a shield"
+    )
 
 
 def maif_preferences() -> mofc.Suite:
     """The same teams of 16 on maps of side 48, under five weights λ on time."""
     cells = [_cell("maif-preferences", 48, 16, weight) for weight in (0.1, 0.3, 0.5, 0.7, 0.9)]
-    return mofc.Suite(cells, EVEN, source="Lin 2023, Table 4.1")
+    return mofc.Suite(
+        cells, EVEN, source="Lin 2023, Table 4.1, on its own instances, without a shield"
+    )
 
 
 def _cell(suite: str, side: int, agents: int, weight: float | None = None) -> mofc.Cell:
@@ -34,6 +38,6 @@ def _cell(suite: str, side: int, agents: int, weight: float | None = None) -> mo
         if [row["suite"], row["side"], row["agents"], row["lambda"]] == setting
     }
     if weight is None:
-        return mofc.Cell(f"{side}×{side}, {agents} agents", instance, published=published)
+        return mofc.Cell(f"{side}x{side} {agents} agents", instance, published=published)
     preference = mofc.Preference.parse((weight, 1 - weight), OBJECTIVES)
-    return mofc.Cell(f"λ = {weight}", instance, preference, published)
+    return mofc.Cell(f"λ {weight}", instance, preference, published)

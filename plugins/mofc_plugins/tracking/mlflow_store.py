@@ -81,7 +81,7 @@ class Store:
             remedy = "Check the file" if self.folder else "Start it, or unset MLFLOW_TRACKING_URI"
             raise mofc.InputError(
                 f"Cannot reach the MLflow store {self.describe(error)}. {remedy}, "
-                "or go without tracking: --set tracker=none."
+                "or go without tracking: `train --set tracker=none`, `evaluate --tracker none`."
             ) from None
 
     def describe(self, error: Exception) -> str:

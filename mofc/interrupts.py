@@ -10,6 +10,9 @@ from contextlib import contextmanager
 def stop_on_interrupt() -> Iterator[threading.Event]:
     """Yield an event that the first Ctrl-C sets. A second one interrupts as usual."""
     stop = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield stop  # Only the main thread gets signals.
+        return
 
     def ask_to_stop(*_: object) -> None:
         stop.set()

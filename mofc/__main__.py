@@ -1,0 +1,3 @@
+from mofc.cli.app import main
+
+main()
