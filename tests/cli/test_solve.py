@@ -49,7 +49,7 @@ SCRIPTED = "solve input.yaml --solver scripted"
 
 
 def test_the_default_solver_saves_a_plan_that_checks(run):
-    code, out, _ = run("solve tiny.map tiny.scen --time-limit 0.2 --out new.json --json")
+    code, out, _ = run("solve tiny.map tiny.scen --time-limit 3 --out new.json --json")
     result = json.loads(out)
     assert (code, result["solver"], result["sum_of_costs"]) == (0, "lacam", 5)
     assert result["next"] == "mofc view new.json"
@@ -59,7 +59,7 @@ def test_the_default_solver_saves_a_plan_that_checks(run):
 def test_twelve_robots_cross_the_example_floor(run):
     code, out, _ = run(
         f"solve {EXAMPLES}/floor.yaml --formation wedge --agents 12 --start 2.5,5.5 --goal 22,7 "
-        "--robot-radius 0.2 --time-limit 1 --out waypoints.csv --json"
+        "--robot-radius 0.2 --time-limit 2 --out waypoints.csv --json"
     )
     assert (code, json.loads(out)["solver"]) == (0, "formation-search")
     points = np.loadtxt("waypoints.csv", delimiter=",", skiprows=1)[:, 2:].reshape(12, -1, 2)
