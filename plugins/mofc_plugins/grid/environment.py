@@ -1,5 +1,6 @@
 """The base of environments on the grid simulator."""
 
+import itertools
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 
@@ -9,6 +10,7 @@ from attrs.validators import ge
 
 import mofc
 from mofc_plugins.grid.board import empty_board
+from mofc_plugins.grid.curriculum import Course, Curriculum
 from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
@@ -30,6 +32,14 @@ class GridEnvironment(mofc.Environment):
     @abstractmethod
     def draw(self, rng: np.random.Generator) -> mofc.Instance: ...
 
+    def course(self) -> Course:
+        """A new run's way through the curriculum."""
+        return Course(Curriculum())
+
+    def draw_within(self, rng: np.random.Generator, reach: float) -> mofc.Instance:
+        """A task from the share of the distribution that the curriculum has opened."""
+        return self.draw(rng)
+
     @abstractmethod
     def largest(self) -> tuple[int, int, int]:
         """The most agents, rows and columns that `draw` gives."""
@@ -40,9 +50,13 @@ class GridEnvironment(mofc.Environment):
         agents, height, width = self.largest()
         board = empty_board(worlds, agents, height, width, vertices=height * width)
         shield = Shield(self.shield_rounds) if self.shield else None
-        return GridWorlds(
-            board, lambda _: self.draw(rng), objectives, shield, self.rewards, self.patience
-        )
+        # The first episodes are of any size: they are all that a validation plays.
+        course, drawn = self.course(), itertools.count()
+
+        def draw(_: int) -> mofc.Instance:
+            return self.draw(rng) if next(drawn) < worlds else self.draw_within(rng, course.reach)
+
+        return GridWorlds(board, draw, objectives, shield, self.rewards, self.patience, course)
 
     def memory_needed(self, worlds: int) -> int:
         agents, height, width = self.largest()

@@ -11,6 +11,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.board import Board, set_up
+from mofc_plugins.grid.curriculum import Course, Curriculum
 from mofc_plugins.grid.graph import UNREACHABLE
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
@@ -47,9 +48,10 @@ class GridWorlds(mofc.Worlds):
         shield: Shield | None,
         rewards: Rewards,
         patience: int = 0,
+        course: Course | None = None,
     ) -> None:
         self.board, self.draw, self.shield, self.rewards = board, draw, shield, rewards
-        self.patience = patience or math.inf
+        self.patience, self.course = patience or math.inf, course or Course(Curriculum())
         self.ledger = mofc.Ledger(objectives)
         worlds, agents = board.here.shape
         self.episodes = Episodes(
@@ -100,7 +102,7 @@ class GridWorlds(mofc.Worlds):
         self.accrued += costs
         return mofc.Outcome(
             costs=costs,
-            signal=self.rewards.signal(costs, self.state, arrives),
+            signal=self.rewards.signal(costs, self.state, arrives, self.board.extent),
             progress=before.distances - moved.distances,
             actions=moved.actions,
             terminated=remaining == 0,
@@ -108,6 +110,7 @@ class GridWorlds(mofc.Worlds):
         )
 
     def reset(self, worlds: np.ndarray) -> None:
+        self.course.note(~self.state.distances[worlds].any(axis=1))
         self._begin(worlds, _history(self.state))
 
     def features(self) -> np.ndarray:
@@ -132,11 +135,13 @@ class GridWorlds(mofc.Worlds):
             "history": _history(self.state),
             "memories": self.ledger.memories,
             "accrued": self.accrued,
+            "course": [self.course.stage, self.course.results],
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         self.board, self.episodes = Board(**state["board"]), Episodes(**state["episodes"])
         self.ledger.memories, self.accrued = dict(state["memories"]), state["accrued"]
+        self.course.stage, self.course.results = state["course"]
         self._maps.clear()
         self._read_board(np.zeros(len(self.present), dtype=bool), state["history"])
 
