@@ -6,6 +6,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, fill_distances, graph_of
+from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.pibt import first_priorities
 
 MARGIN = 10
@@ -21,6 +22,9 @@ class Board(NamedTuple):
     """int32 (W, 2), the height and width of each world's own map."""
     vertex_at: np.ndarray
     """uint32 (W, height + 2 MARGIN, width + 2 MARGIN)."""
+    runs: np.ndarray
+    """int64, shaped like `vertex_at`. The low 32 bits mark the free cells from here rightward;
+    the high ones hold the first of those cells' vertices."""
     cells: np.ndarray
     """int32 (W, V, 2)."""
     successors: np.ndarray
@@ -44,6 +48,7 @@ def empty_board(worlds: int, agents: int, height: int, width: int, vertices: int
         obstacles=np.ones((worlds, height, width), dtype=bool),
         extent=np.zeros((worlds, 2), dtype=np.int32),
         vertex_at=np.zeros((worlds, height + 2 * MARGIN, width + 2 * MARGIN), dtype=np.uint32),
+        runs=np.zeros((worlds, height + 2 * MARGIN, width + 2 * MARGIN), dtype=np.int64),
         cells=np.zeros((worlds, vertices, 2), dtype=np.int32),
         successors=np.zeros((worlds, vertices, len(mofc.MOVES)), dtype=np.int32),
         occupant=np.zeros((worlds, vertices + 1), dtype=np.int32),
@@ -63,6 +68,7 @@ def set_up(board: Board, world: int, instance: mofc.Instance) -> None:
     board.obstacles[world, :height, :width] = instance.obstacles
     board.vertex_at[world] = board.cells.shape[1]
     board.vertex_at[world, *(graph.cells + MARGIN).T] = np.arange(vertices)
+    _mark_runs(board.vertex_at[world], board.cells.shape[1], board.runs[world])
     board.cells[world, :vertices] = graph.cells
     board.successors[world, :vertices] = graph.successors
 
@@ -73,3 +79,14 @@ def set_up(board: Board, world: int, instance: mofc.Instance) -> None:
     board.occupant[world, starts] = team
     fill_distances(graph, goals, board.distances[world])
     board.priorities[world, team] = first_priorities(board.distances[world, team, starts])
+
+
+@lean
+def _mark_runs(vertex_at: np.ndarray, blocked: int, runs: np.ndarray) -> None:
+    for row in range(len(runs)):
+        first, free = 0, 0
+        for col in range(runs.shape[1] - 1, -1, -1):
+            free = (free << 1) & 0xFFFFFFFF
+            if vertex_at[row, col] != blocked:
+                first, free = np.int64(vertex_at[row, col]), free | 1
+            runs[row, col] = first << 32 | free

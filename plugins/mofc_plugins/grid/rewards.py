@@ -32,7 +32,7 @@ class Rewards:
 
         `arrives` [W, A] marks first arrivals, and `extent` [W, 2] holds each map's size.
         """
-        if self == Rewards():
+        if self == _PLAIN:
             return costs
         signal = costs.copy()
         first = signal[..., 0]
@@ -47,3 +47,6 @@ class Rewards:
             first += self.heuristic * step.distances / extent.max(axis=1, keepdims=True) ** 2
         first -= self.arrival * arrives
         return signal
+
+
+_PLAIN = Rewards()

@@ -7,7 +7,7 @@ import numpy as np
 from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, WAIT
 from mofc_plugins.grid.kernel import kernel
-from mofc_plugins.grid.lean import scramble
+from mofc_plugins.grid.lean import lean, scramble
 from mofc_plugins.grid.pibt import age_priorities, resolve
 
 ACTIONS = 5
@@ -32,42 +32,50 @@ def move_unshielded(board: Board, scores: np.ndarray) -> Moved:
     moved = _nobody_moved(board)
     there = np.empty(board.here.shape[1], dtype=np.int32)
     claimant = np.full(board.cells.shape[1], NOBODY, dtype=np.int32)
+    # Short loops of arithmetic, without branches, let the processor overlap its cache misses.
+    _choose(scores.reshape(-1, ACTIONS), moved.actions.reshape(-1))
     for world, agents in enumerate(board.agents):
         here, successors = board.here[world, :agents], board.successors[world]
+        actions, blocked = moved.actions[world], moved.blocked[world]
         for agent in range(agents):
-            best, highest = WAIT, scores[world, agent, WAIT]
-            for action in range(1, ACTIONS):
-                score = scores[world, agent, action]
-                best, highest = (action, score) if score > highest else (best, highest)
-            moved.actions[world, agent] = best
-            there[agent] = successors[here[agent], best]
+            there[agent] = successors[np.uint32(here[agent]), np.uint32(actions[agent])]
+        for agent in range(agents):
+            there[agent] += (there[agent] == NOWHERE) * (here[agent] - NOWHERE)
         _cancel_collisions(here, board.occupant[world], claimant, there[:agents])
         for agent in range(agents):
-            stays = there[agent] == here[agent]
-            moved.blocked[world, agent] = stays & (moved.actions[world, agent] != WAIT)
-            moved.actions[world, agent] *= not stays
+            blocked[agent] = (there[agent] == here[agent]) & (actions[agent] != WAIT)
+            actions[agent] *= there[agent] != here[agent]
+        actions[agents:] = WAIT
         _commit(board, world, there[:agents], moved)
     return moved
 
 
-@kernel
+@lean
+def _choose(scores: np.ndarray, actions: np.ndarray) -> None:
+    """Overwrite `actions` (N,) with the first best of each row of `scores` (N, 5)."""
+    for row in range(len(scores)):
+        best, highest = WAIT, scores[row, WAIT]
+        for action in range(1, ACTIONS):
+            best = max(best, action * (scores[row, action] > highest))
+            highest = max(highest, scores[row, action])
+        actions[row] = best
+
+
+@lean
 def _cancel_collisions(
     here: np.ndarray, occupant: np.ndarray, claimant: np.ndarray, there: np.ndarray
 ) -> None:
     """Edit `there` by the rule of DHC (Ma et al. 2021), which the published policies train on.
 
-    Moves into a wall and swaps are cancelled. An agent that stays keeps its cell, and of several
-    that want one cell the lowest-numbered gets it. `claimant` is all NOBODY, and is left so.
+    Swaps are cancelled. An agent that stays keeps its cell, and of several that want one cell the
+    lowest-numbered gets it. `claimant` is all NOBODY, and is left so.
     """
     for agent, target in enumerate(there):
-        if target == NOWHERE:
-            there[agent] = here[agent]
-            continue
         other = occupant[target]
-        if other != NOBODY and there[other] == here[agent]:
+        if (there[other] == here[agent]) & (other != NOBODY) & (other != agent):
             there[agent], there[other] = here[agent], here[other]
     for agent, target in enumerate(there):
-        if claimant[target] == NOBODY and target != here[agent]:
+        if claimant[target] == NOBODY:
             claimant[target] = agent
             continue
         # It stays, so whoever has claimed its cell stays too, and so on down the queue.
@@ -149,13 +157,15 @@ def _nobody_moved(board: Board) -> Moved:
     )
 
 
-@kernel
+@lean
 def _commit(board: Board, world: int, there: np.ndarray, moved: Moved) -> None:
     """Move one world's agents to the vertices `there`, and note where they now stand."""
+    here, occupant, cells = board.here[world], board.occupant[world], board.cells[world]
+    positions, distances = moved.positions[world], moved.distances[world]
     for agent in range(len(there)):
-        board.occupant[world, board.here[world, agent]] = NOBODY
-    for agent, vertex in enumerate(there):
-        board.here[world, agent], board.occupant[world, vertex] = vertex, agent
-        moved.positions[world, agent, 0] = board.cells[world, vertex, 0]
-        moved.positions[world, agent, 1] = board.cells[world, vertex, 1]
-        moved.distances[world, agent] = board.distances[world, agent, vertex]
+        occupant[np.uint32(here[agent])] = NOBODY
+        distances[agent] = board.distances[world, agent, np.uint32(there[agent])]
+    for agent in range(len(there)):
+        vertex = np.uint32(there[agent])
+        here[agent], occupant[vertex] = vertex, agent
+        positions[agent, 0], positions[agent, 1] = cells[vertex, 0], cells[vertex, 1]

@@ -6,8 +6,8 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.board import MARGIN, Board
-from mofc_plugins.grid.graph import NOBODY, UNREACHABLE
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.view_row import see_row
 
 MAX_VIEW = 2 * MARGIN + 1
 BLOCKED = 100
@@ -32,43 +32,59 @@ def views(board: Board, side: int, turns: np.ndarray | None = None) -> np.ndarra
     The channels are: cells that it cannot enter; agents; and the distance to its goal less its
     own, within ±side, and 0 where it cannot enter.
     """
-    worlds, agents = board.here.shape
-    seen = np.empty((worlds, agents, 3, side * side), dtype=np.int8)
-    window = _window(side, board.vertex_at.shape[2])
-    _look(board, window, np.zeros(worlds, dtype=np.int64) if turns is None else turns, side, seen)
-    return seen.reshape(worlds, agents, 3, side, side)
+    seen = np.empty((*board.here.shape, 3, side, side), dtype=np.int8)
+    _, height, width = board.runs.shape
+    _look(board, (0,) * side, np.zeros((height, width // 32 + 2), dtype=np.int64), seen)
+    if turns is None:
+        return seen
+    turned = np.empty_like(seen)
+    flat = len(seen), -1, side * side
+    _rearrange(seen.reshape(flat), _turned_cells(side)[turns], turned.reshape(flat))
+    return turned
+
+
+@lean
+def _look(board: Board, lanes: tuple[int, ...], crowds: np.ndarray, seen: np.ndarray) -> None:
+    """Overwrite `seen`. `crowds` is scratch space: zeros, and left so."""
+    corner = MARGIN - len(lanes) // 2
+    for world, agents in enumerate(board.agents):
+        runs, cells, here = board.runs[world], board.cells[world], board.here[world]
+        _toggle_crowds(crowds, cells, here[:agents])
+        for agent in range(agents):
+            top, left = cells[here[agent], 0] + corner, np.uint64(cells[here[agent], 1] + corner)
+            distances, view = board.distances[world, agent], seen[world, agent]
+            own = distances[here[agent]]
+            for row in range(len(lanes)):
+                line = np.uint64(top + row)
+                crowd = crowds[line, left >> 5] >> (left & 31)
+                see_row(lanes, runs[line, left], crowd, distances, own, view, row)
+        _toggle_crowds(crowds, cells, here[:agents])
+        seen[world, agents:] = 0
+
+
+@lean
+def _toggle_crowds(crowds: np.ndarray, cells: np.ndarray, vertices: np.ndarray) -> None:
+    """Flip some cells' bits. Word j of a row covers 64 cells from column 32 j, margin included."""
+    for vertex in vertices:
+        row, col = cells[vertex, 0] + MARGIN, cells[vertex, 1] + MARGIN
+        crowds[row, col >> 5] ^= 1 << (col & 31)
+        crowds[row, (col >> 5) - 1] ^= 1 << (32 + (col & 31))  # -1 wraps to a spare word
 
 
 @functools.cache
-def _window(side: int, width: int) -> np.ndarray:
-    """uint32 (8, side²), each viewed cell's flat index in `vertex_at` for an agent at (0, 0)."""
+def _turned_cells(side: int) -> np.ndarray:
+    """uint32 (8, side²): for each cell of a turned view, its flat index in the plain one."""
     steps = np.indices((side, side)).reshape(2, -1).T - side // 2
-    return ((steps @ TURNS + MARGIN) @ (width, 1)).astype(np.uint32)
+    return ((steps @ TURNS + side // 2) @ (side, 1)).astype(np.uint32)
 
 
-@kernel
-def _look(
-    board: Board, windows: np.ndarray, turns: np.ndarray, side: int, seen: np.ndarray
-) -> None:
-    """Overwrite `seen`, int8 (W, A, 3, side²). Indices are unsigned to spare the sign checks."""
-    width = board.vertex_at.shape[2]
-    for world, agents in enumerate(board.agents):
-        vertex_at, window = board.vertex_at[world].ravel(), windows[turns[world]]
-        occupant = board.occupant[world]
-        for agent in range(agents):
-            here, distances = board.here[world, agent], board.distances[world, agent]
-            origin = np.uint64(board.cells[world, here, 0] * width + board.cells[world, here, 1])
-            own = np.int64(distances[here])
-            for cell in range(len(window)):
-                vertex = vertex_at[origin + window[cell]]
-                distance = distances[vertex]
-                blocked = distance == UNREACHABLE
-                seen[world, agent, 0, cell] = blocked
-                seen[world, agent, 1, cell] = occupant[vertex] != NOBODY
-                seen[world, agent, 2, cell] = (
-                    0 if blocked else min(max(distance - own, -side), side)
-                )
-        seen[world, agents:] = 0
+@lean
+def _rearrange(layers: np.ndarray, orders: np.ndarray, out: np.ndarray) -> None:
+    """Put the cells of each world's layers (W, N, cells) in its order (W, cells)."""
+    for world in range(len(layers)):
+        for layer in range(layers.shape[1]):
+            for cell in range(layers.shape[2]):
+                out[world, layer, cell] = layers[world, layer, orders[world, cell]]
 
 
 def slopes(board: Board) -> np.ndarray:

@@ -72,7 +72,7 @@ class GridWorlds(mofc.Worlds):
 
     def step(self, scores: np.ndarray) -> mofc.Outcome:
         before, episodes = self.state, self.episodes
-        if scores.shape != (*self.present.shape, ACTIONS) or np.isnan(scores).any():
+        if scores.shape != (*self.present.shape, ACTIONS) or np.isnan(scores.max()):
             raise mofc.MofcError(
                 f"The move scores, of shape {scores.shape}, hold NaN or are not "
                 f"{(*self.present.shape, ACTIONS)}. Check the actor, or its learning rate."
