@@ -19,6 +19,7 @@ from .evaluation.results import Evaluation as Evaluation
 from .interfaces.actor import Actor as Actor
 from .interfaces.communicator import Communicator as Communicator
 from .interfaces.communicator import Exchange as Exchange
+from .interfaces.communicator import Trial as Trial
 from .interfaces.critic import Choice as Choice
 from .interfaces.critic import Critic as Critic
 from .interfaces.encoder import Encoder as Encoder

@@ -17,7 +17,10 @@ Observation: TypeAlias = dict[str, np.ndarray]
 - `present`, bool [W, A], `accrued`, the costs so far [W, A, K], and `extras`, the objectives'
   features [W, A, F], are added to every encoder's.
 - `neighbours`, int [W, A, N], lists nearby agents (-1 for none); `offsets` [W, A, N, 2] says
-  where they are. Communicators need them.
+  where they are. Communicators need them. `partners`, bool [W, A, N], marks those that a
+  communicator has picked.
+- `view`, [W, A, channels, side, side], has the agent at row and column `side // 2`. Its channel 0
+  marks obstacles, and its channel 1 agents.
 - `allowed`, bool [W, A, actions], rules out the actions that it marks False.
 - `effects`, [W, A, actions, actions, F], describes what would follow from the agent's action and
   its team's.

@@ -2,45 +2,49 @@
 
 import copy
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 import attrs
 import numpy as np
 import torch
 from attrs.validators import ge, gt, le
-from torch import Tensor
 
 import mofc
+from mofc_plugins.learners.common import (
+    Precision,
+    autocast,
+    descend,
+    draw_preferences,
+    follow,
+    shaped_costs,
+    share,
+)
 from mofc_plugins.learners.envelope_loss import envelope_target, homotopy_loss, values_of
 from mofc_plugins.learners.exploration import Exploration, Explorer
 from mofc_plugins.learners.network import ValueNetwork, own_actions
 from mofc_plugins.learners.replay import Replay
 
 
-def _share(default: float) -> Any:
-    return attrs.field(default=default, validator=[ge(0), le(1)])
-
-
 @attrs.frozen
 class Envelope(mofc.Learner):
     """Vector-valued double Q-learning of one policy for every preference."""
 
-    discount: float = _share(0.93)
+    discount: float = share(0.93)
     learning_rate: float = attrs.field(default=2e-3, validator=gt(0))
     """Adam's, at the start. It falls linearly to a fiftieth."""
     batch: int = attrs.field(default=32, validator=gt(0))
     """Whole-team transitions in an update. There is one update for each step of the worlds."""
     replay: int = attrs.field(default=12_800, validator=gt(0))
     """Whole-team transitions kept."""
-    target_rate: float = _share(0.1)
+    target_rate: float = share(0.1)
     """How fast the target network follows."""
     preferences: int = attrs.field(default=2, validator=[gt(0), le(32)])
     """Preferences drawn for each transition; the envelope is taken over them."""
-    focus: float = _share(0.25)
+    focus: float = share(0.25)
     """The share of drawn preferences that are the given one. 1 trains for that one alone."""
-    homotopy: float = _share(0.2)
+    homotopy: float = share(0.2)
     """The final weight ζ of the scalarised loss beside the vector loss. It rises exponentially."""
-    team_loss: float = _share(0.5)
+    team_loss: float = share(0.5)
     """The weight of the team's summed error beside each agent's own. The published form has 1."""
     huber: float = attrs.field(default=2.0, validator=ge(0))
     """Errors above this many usual steps count linearly; 0 keeps them all squared."""
@@ -49,7 +53,7 @@ class Envelope(mofc.Learner):
     makes waiting look cheaper than arriving."""
     balance: bool = True
     """Whether each objective is learnt in units of its usual step under the baseline."""
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    precision: Precision = "auto"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     exploration: Exploration = attrs.Factory(Exploration)
 
@@ -81,19 +85,16 @@ class EnvelopeLearning(mofc.Learning):
         self.replay = Replay(max(2, options.replay // worlds))
         self.explorer = Explorer(network, options.exploration, setting.rng)
         self.preferences = self._draw_preferences(worlds)
-        native = setting.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
-        self.bfloat16 = native if options.precision == "auto" else options.precision == "bfloat16"
 
     def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
         outcome, setting = transition.outcome, self.setting
-        refund = self.options.shaping * outcome.progress[..., None] * setting.rates
         chosen, executed = own_actions(transition)
         self.replay.add(
             {
                 **transition.observation,
                 "chosen": chosen.astype(np.int16),
                 "executed": executed.astype(np.int16),
-                "cost": ((outcome.signal - refund) / setting.scales).astype(np.float32),
+                "cost": shaped_costs(outcome, setting, self.options.shaping),
                 "terminated": outcome.terminated,
                 "truncated": outcome.truncated,
             }
@@ -107,7 +108,7 @@ class EnvelopeLearning(mofc.Learning):
         now, later = map(network.tensors, self.replay.sample(self.setting.rng, options.batch))
         drawn = self._draw_preferences(options.preferences * options.batch)
         preferences = network.scales.new_tensor(drawn).unflatten(0, (options.preferences, -1))
-        with torch.autocast(self.setting.device, torch.bfloat16, enabled=self.bfloat16):
+        with autocast(options.precision, self.setting.device):
             with torch.no_grad():
                 future = envelope_target(network, self.target, later, preferences)
             exchange = network.encode(now)
@@ -119,25 +120,12 @@ class EnvelopeLearning(mofc.Learning):
         loss = homotopy_loss(
             errors, now["present"], weights, zeta, options.team_loss, options.huber
         )
-        self._descend(loss + exchange.loss, rate=options.learning_rate * (1 - 0.98 * done))
+        descend(self.optimiser, loss + exchange.loss, options.learning_rate * (1 - 0.98 * done))
+        follow(self.target, network, options.target_rate)
         return {"loss": loss.item()}
 
-    def _descend(self, loss: Tensor, rate: float) -> None:
-        self.optimiser.param_groups[0]["lr"] = rate
-        self.optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.policy.parameters(), 1.0)
-        self.optimiser.step()
-        with torch.no_grad():
-            for slow, fast in zip(self.target.parameters(), self.policy.parameters(), strict=True):
-                slow.lerp_(fast, self.options.target_rate)
-
     def _draw_preferences(self, count: int) -> np.ndarray:
-        """[count, K]: the given one, or uniform over costs that are counted in usual steps."""
-        rng, scales = self.setting.rng, self.setting.scales
-        drawn = rng.dirichlet(np.ones(len(scales)), count) / scales
-        drawn[rng.random(count) < self.options.focus] = self.setting.preference.weights
-        return drawn / drawn.sum(axis=1, keepdims=True)
+        return draw_preferences(self.setting, count, self.options.focus)
 
     def _stateful(self) -> dict[str, Any]:
         names = ("policy", "target", "optimiser", "replay")

@@ -1,4 +1,4 @@
-"""How a value network strays from its best moves while it learns."""
+"""How a network strays from its best moves while it learns."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import numpy as np
 from attrs.validators import ge, le
 
 import mofc
-from mofc_plugins.learners.network import ValueNetwork
+from mofc_plugins.learners.network import Decision, Network
 
 
 @attrs.frozen
@@ -16,6 +16,8 @@ class Exploration:
 
     epsilon: float = attrs.field(default=0.003, validator=[ge(0), le(1)])
     """The chance that an agent ranks its moves at random."""
+    spread: float = attrs.field(default=0.0, validator=ge(0))
+    """World k of W raises that chance to the power 1 + spread × k / (W − 1)."""
     temperature: float = attrs.field(default=0.15, validator=ge(0))
     """The temperature of each agent's Boltzmann choice, in usual steps' costs."""
     team: float = attrs.field(default=0.05, validator=[ge(0), le(1)])
@@ -28,10 +30,12 @@ class Exploration:
 class Explorer(mofc.Actor):
     """A network under an `Exploration`. The learner keeps `done` up to date."""
 
-    network: ValueNetwork
+    network: Network
     options: Exploration
     rng: np.random.Generator
     done: float = 0.0
+    latest: Decision = attrs.field(init=False)
+    """The last step's, before the noise."""
 
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         return self.network.observe(worlds)
@@ -44,7 +48,10 @@ class Explorer(mofc.Actor):
         left = 1 - (1 - options.final) * self.done
         pull = rng.exponential(3, worlds) * (rng.random(worlds) < left * options.team)
         bias = -pull[:, None, None] * np.eye(actions)[rng.integers(actions, size=(worlds, 1))]
-        scores, memory = self.network.score(observation, preference, memory, bias)
-        random = rng.random((*scores.shape[:2], 1)) < left * options.epsilon
+        self.latest = self.network.decide(observation, preference, memory, bias)
+        scores, powers = self.latest.scores, np.linspace(1, 1 + options.spread, worlds)
+        random = (
+            rng.random((*scores.shape[:2], 1)) < left * options.epsilon ** powers[:, None, None]
+        )
         noise = np.where(random, 100, left * options.temperature) * rng.gumbel(size=scores.shape)
-        return scores + noise, memory
+        return scores + noise, self.latest.memory
