@@ -11,6 +11,7 @@ from torch import Tensor, nn
 import mofc
 from mofc_plugins.encoders.formation_effects import effects
 from mofc_plugins.encoders.formation_facts import (
+    FAR,
     SEEN_MOVES,
     facing,
     team_facts,
@@ -55,7 +56,7 @@ class FormationEncoder(mofc.Encoder):
         course = heading(grid, anchor, ROUTE) if self.track else None
         turns = facing(course, anchor) if course else np.zeros(len(anchor), dtype=np.int64)
         astray = (step.positions - step.goals - anchor[:, None]) @ TURNS[turns].swapaxes(1, 2)
-        astray *= step.present[..., None]
+        astray = astray.clip(-FAR, FAR) * step.present[..., None]
         observation = {"view": views(grid.board, self.view, turns)}
         blocks = team_facts(grid, anchor, astray, turns)
         if course:

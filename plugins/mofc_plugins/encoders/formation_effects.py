@@ -15,7 +15,7 @@ def effects(
 ) -> np.ndarray:
     """int8 (W, A, own action, team's shift, EFFECTS), in eighths. Inputs are as agents see them.
 
-    view: int8 (W, A, 3, side, side). astray: int (W, A, 2), each agent's offset from its slot.
+    view: int8 (W, A, 3, side, side). astray: int (W, A, 2), each agent's offset, up to FAR.
     regrets: float (W, 5) and routes: int (W, 5, ≥ 3), as in Heading.
     """
     worlds, agents, _, side, _ = view.shape
@@ -28,7 +28,7 @@ def effects(
             off_col = astray[world, agent, 1] + MOVES[own, 1] - MOVES[shift, 1]
             deviation = abs(off_row) + abs(off_col)
             at = world, agent, own, shift
-            found[(*at, 0)] = 8 * min(deviation, 15)
+            found[(*at, 0)] = 8 * deviation
             found[(*at, 1)] = 8 * (deviation > 0)
             found[(*at, 2)] = 8 * view[world, agent, 2, row, col]
             found[(*at, 3)] = 8 * min(regrets[world, shift], 3)

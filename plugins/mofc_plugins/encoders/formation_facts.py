@@ -10,6 +10,9 @@ from mofc_plugins.grid.track import is_blocked
 from mofc_plugins.grid.views import TURNED_MOVES, TURNS
 from mofc_plugins.grid.worlds import GridWorlds
 
+FAR = 4
+"""Larger offsets look like this one, so that a lost agent sees nothing that it never trained on."""
+
 ONE_HOT = np.eye(len(mofc.MOVES), dtype=np.float32)
 SEEN_MOVES = TURNED_MOVES.argsort(axis=1)
 """int (8, 5), the action in a turned view for each real action."""
@@ -47,7 +50,7 @@ def team_facts(
 
     distances = np.nan_to_num(step.distances[..., None], posinf=0)
     longest = distances.max(axis=1, keepdims=True)
-    lag = (distances - abs(anchor).sum(axis=1)[:, None, None]) * present
+    lag = (distances - abs(anchor).sum(axis=1)[:, None, None]).clip(-FAR, 2 * FAR) * present
     return [
         place,
         astray / 4,

@@ -4,6 +4,7 @@ import math
 
 import attrs
 import numpy as np
+from attrs.validators import ge, le
 
 import mofc
 from mofc_plugins.environments.ranges import pick, span
@@ -24,6 +25,9 @@ class MAiF(GridEnvironment):
     density: tuple[float, ...] = span(0.08, 0.14, within=(0, 0.35))
     """The share of obstacles outside the boxes."""
 
+    disorder: float = attrs.field(default=0.0, validator=[ge(0), le(1)])
+    """The share of episodes in which a few agents start away from their slots."""
+
     def __attrs_post_init__(self) -> None:
         if self.agents[-1] > self.box[-1] ** 2:
             raise ValueError(f"{self.agents[-1]} agents do not fit a 'box' of side {self.box[-1]}")
@@ -35,13 +39,23 @@ class MAiF(GridEnvironment):
         box = pick(rng, self.box, least=math.ceil(math.sqrt(agents)))
         density = rng.uniform(self.density[0], self.density[-1])
         instance = formation_instance(rng, side, agents, box, density)
+        starts = instance.starts.copy()
+        if rng.random() < self.disorder:
+            _displace_some(rng, starts, box)
         mirrored = rng.random(2) < 0.5
         return attrs.evolve(
             instance,
             obstacles=np.flip(instance.obstacles, tuple(np.flatnonzero(mirrored).tolist())),
-            starts=np.where(mirrored, side - 1 - instance.starts, instance.starts),
+            starts=np.where(mirrored, side - 1 - starts, starts),
             goals=np.where(mirrored, side - 1 - instance.goals, instance.goals),
         )
 
     def largest(self) -> tuple[int, int, int]:
         return self.agents[-1], self.side[-1], self.side[-1]
+
+
+def _displace_some(rng: np.random.Generator, starts: np.ndarray, box: int) -> None:
+    for agent in rng.integers(len(starts), size=3):
+        cell = rng.integers(box, size=2)
+        if not (starts == cell).all(axis=1).any():
+            starts[agent] = cell

@@ -25,6 +25,8 @@ class GridEnvironment(mofc.Environment):
     """Whether PIBT turns ranked moves into a joint move. Without it, collisions cancel moves."""
     shield_rounds: int = attrs.field(default=1, validator=ge(1))
     """Above 1, agents bid for contested cells with the score that they would lose."""
+    shield_pull: float = attrs.field(default=0.0, validator=ge(0))
+    """While a team gains no ground, each step adds this to the score of a move toward the goal."""
     patience: int = attrs.field(default=12, validator=ge(0))
     """A training episode is cut short after this many steps without gaining ground; 0 is never."""
     rewards: Rewards = attrs.Factory(Rewards)
@@ -49,7 +51,7 @@ class GridEnvironment(mofc.Environment):
     ) -> GridWorlds:
         agents, height, width = self.largest()
         board = empty_board(worlds, agents, height, width, vertices=height * width)
-        shield = Shield(self.shield_rounds) if self.shield else None
+        shield = Shield(self.shield_rounds, pull=self.shield_pull) if self.shield else None
         # The first episodes are of any size: they are all that a validation plays.
         course, drawn = self.course(), itertools.count()
 
@@ -71,7 +73,7 @@ class GridEnvironment(mofc.Environment):
     ) -> GridWorlds:
         sizes = [(i.agents, *i.obstacles.shape, int((~i.obstacles).sum())) for i in instances]
         board = empty_board(len(instances), *np.max(sizes, axis=0))
-        guard = Shield(self.shield_rounds, seed) if shield else None
+        guard = Shield(self.shield_rounds, seed, self.shield_pull) if shield else None
         return GridWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
 
     def distances(self, instance: mofc.Instance, positions: np.ndarray) -> np.ndarray:

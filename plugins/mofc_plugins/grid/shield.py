@@ -5,6 +5,7 @@ import numpy as np
 
 from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.simulator import Moved, move_shielded, shaken
+from mofc_plugins.grid.views import slopes
 
 CALM_STEPS = 3
 HEAT = 0.05
@@ -18,10 +19,14 @@ class Shield:
 
     rounds: int
     seed: int = 0
+    pull: float = 0.0
 
     def move(self, board: Board, scores: np.ndarray, t: np.ndarray, stalled: np.ndarray) -> Moved:
         # A strict ranking can livelock. Once a team stops gaining ground, the shield samples the
         # ranking instead, and keeps to PIBT's own priorities, which let every agent lead in time.
         heat = (HEAT * (stalled - CALM_STEPS)).clip(0, HOTTEST)
+        if self.pull and heat.any():
+            urge = self.pull * (stalled - CALM_STEPS).clip(min=0)[:, None, None]
+            scores = (scores - urge * slopes(board)).astype(np.float32)
         rounds = np.where(heat > 0, 1, self.rounds)
         return move_shielded(board, shaken(scores, heat, t, self.seed), rounds)
