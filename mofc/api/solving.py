@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from mofc.acting.solver import ActorSolver
 from mofc.composition.parts import make
 from mofc.composition.registry import registry
+from mofc.composition.shipped import policy_path
 from mofc.errors import InputError, unknown
 from mofc.evaluation.contender import Contender, shared_objectives
 from mofc.evaluation.scoring import GRID
@@ -21,26 +22,26 @@ SolverLike: TypeAlias = Solver | str | os.PathLike[str]
 
 
 def load(solver: SolverLike, /, **options: Any) -> Solver:
-    """A solver from its name and options, or a policy from its file or its run's folder."""
+    """A solver from its name and options, or a policy from its name, file or run's folder."""
     if isinstance(solver, Solver):
         return solver
     if solver in registry().entries["solver"]:
         return make("solver", str(solver), options)
     if solver in registry().entries["actor"]:
         return ActorSolver(make("actor", str(solver), options), make("environment", GRID))
-    if not Path(solver).exists():
+    path = policy_path(str(solver)) if solver in registry().entries["policy"] else Path(solver)
+    if not path.exists():
         if str(solver) in registry().entries["recipe"]:
             raise InputError(
                 f"{str(solver)!r} is a recipe, and has no trained policy here. Run "
                 f"`mofc train --recipe {solver}`, then give the run's folder."
             )
-        names = [*registry().names("solver"), *registry().names("actor")]
-        raise unknown("solver, run folder or policy file", str(solver), names)
+        raise unknown("solver, run folder or policy file", str(solver), registry().solvers())
     if options:
         raise InputError(f"A trained policy takes no options. Leave out {', '.join(options)}.")
     from mofc.training.policy_file import load_policy
 
-    return load_policy(Path(solver))
+    return load_policy(path)
 
 
 def contender(solver: SolverLike) -> Contender:

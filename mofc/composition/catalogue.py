@@ -4,10 +4,11 @@ import inspect
 import logging
 from typing import Any
 
-from mofc.composition.hooks import KINDS
+from mofc.composition.hooks import KINDS, plural
 from mofc.composition.parts import describe_options
 from mofc.composition.recipe_file import read_recipe, read_table
 from mofc.composition.registry import registry
+from mofc.composition.shipped import provenance, training_command
 from mofc.errors import MofcError, unknown
 
 log = logging.getLogger("mofc")
@@ -15,14 +16,15 @@ log = logging.getLogger("mofc")
 
 def list_parts(kind: str | None = None) -> dict[str, list[dict[str, str]]]:
     """By kind, each part's name, plugin and summary. A broken part is named and left out."""
-    if kind is not None and kind.removesuffix("s") not in KINDS:
-        raise unknown("kind", kind, (f"{known}s" for known in KINDS))
+    kinds = [one for one in KINDS if kind in (None, one, plural(one))]
+    if not kinds:
+        raise unknown("kind", str(kind), map(plural, KINDS))
     listed: dict[str, list[dict[str, str]]] = {}
-    for one in KINDS if kind is None else [kind.removesuffix("s")]:
-        listed[f"{one}s"] = []
+    for one in kinds:
+        listed[plural(one)] = []
         for name in registry().names(one):
             try:
-                listed[f"{one}s"].append(_outline(one, name))
+                listed[plural(one)].append(_outline(one, name))
             except MofcError as error:
                 log.warning("The %s %r is left out. %s", one, name, error)
     return listed
@@ -46,6 +48,8 @@ def _outline(kind: str, name: str) -> dict[str, str]:
 def _details(kind: str, name: str) -> dict[str, Any]:
     if kind == "recipe":
         return {"toml": read_recipe(name).to_toml()}
+    if kind == "policy":
+        return {**provenance(name), "command": training_command(name)}
     part = registry().get(kind, name)
     options = describe_options(part) if isinstance(part, type) else []
     return {"description": _description(kind, name), "options": options}
@@ -54,5 +58,7 @@ def _details(kind: str, name: str) -> dict[str, Any]:
 def _description(kind: str, name: str) -> str:
     if kind == "recipe":
         return str(read_table(name).get("description", ""))
+    if kind == "policy":
+        return provenance(name)["description"]
     part = registry().get(kind, name)
     return getattr(part, "description", None) or inspect.getdoc(part) or ""

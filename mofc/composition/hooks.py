@@ -10,6 +10,7 @@ hookimpl = pluggy.HookimplMarker("mofc")
 
 KINDS = {
     "recipe": "Paths of TOML recipes.",
+    "policy": "Paths of trained policy files. Each is also a solver.",
     "environment": "Environment subclasses.",
     "encoder": "Encoder subclasses.",
     "communicator": "Communicator subclasses.",
@@ -23,11 +24,15 @@ KINDS = {
     "format": "File formats.",
     "suite": "Functions that return a Suite.",
 }
-"""Every kind of part, and what its hook `mofc_<kind>s` returns."""
+"""Every kind of part, and what its hook `mofc_<plural>` returns."""
+
+
+def plural(kind: str) -> str:
+    return "policies" if kind == "policy" else f"{kind}s"
 
 
 def hook_name(kind: str) -> str:
-    return f"mofc_{kind}s"
+    return f"mofc_{plural(kind)}"
 
 
 def _spec(doc: str) -> Any:

@@ -37,7 +37,7 @@ class Report:
     """How the trained policy is judged."""
 
     baseline: str = ""
-    """The actor without learning that the policy stands beside. It also sizes the objectives."""
+    """The solver that the policy stands beside. If it is an actor, it also sizes the objectives."""
     suites: tuple[str, ...] = ()
     """The suites to run at the end."""
     instances: int = attrs.field(default=100, validator=gt(0))
@@ -99,9 +99,9 @@ class Recipe:
         for name in self.objective.keys() - objectives.keys():
             raise unknown("objective among this recipe's:", name, objectives)
         for suite in self.report.suites:
-            registry().get("suite", suite)
-        if self.report.baseline:
-            make("actor", self.report.baseline)
+            registry().get("suite", suite)()  # One that needs files says so before training.
+        if self.report.baseline not in ("", *registry().solvers()):
+            raise unknown("baseline", self.report.baseline, registry().solvers())
         parts: dict[str, Any] = {
             kind: {**getattr(self, kind), **options_of(self.make(kind))} for kind in PARTS
         }

@@ -86,6 +86,10 @@ class Registry:
     def names(self, kind: str) -> list[str]:
         return sorted(self.entries[kind])
 
+    def solvers(self) -> list[str]:
+        """Every name that stands for a solver."""
+        return [name for kind in ("solver", "actor", "policy") for name in self.names(kind)]
+
     def require(self, parts: Iterable[Sequence[str]], who: str) -> None:
         """Refuse what needs a part, given as (kind, name, plugin), that is not here."""
         for kind, name, plugin in parts:

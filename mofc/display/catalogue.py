@@ -24,6 +24,11 @@ def print_descriptions(parts: Sequence[Mapping[str, Any]]) -> None:
         if "toml" in part:
             out.out(part["toml"], end="")
             continue
+        if part["kind"] == "policy":  # As comments, so that the recipe before it stays TOML.
+            title = f"Shipped policy {part['name']}, {part['bytes'] / 1e6:.1f} MB"
+            lines = [title, *part["summary"].splitlines(), part["command"]]
+            out.out("".join(f"\n# {line}" for line in lines if line))
+            continue
         out.print(f"{part['name']} ({part['kind']}, from {part['plugin']})", style="bold")
         out.print(part["description"] + "\n")
         table = _table(2)

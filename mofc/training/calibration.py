@@ -4,6 +4,8 @@ import attrs
 import numpy as np
 
 from mofc.acting.rollout import Rollout
+from mofc.composition.parts import make
+from mofc.composition.registry import registry
 from mofc.interfaces.actor import Actor
 from mofc.interfaces.environment import Worlds
 from mofc.interfaces.network import Observation
@@ -24,6 +26,13 @@ class RandomActor(Actor):
         self, observation: Observation, preference: np.ndarray, memory: None
     ) -> tuple[np.ndarray, None]:
         return observation["scores"], None
+
+
+def yardstick(baseline: str) -> Actor:
+    """The actor to measure with. A planner cannot act in worlds, so shortest paths stand in."""
+    if not baseline:
+        return RandomActor()
+    return make("actor", baseline if baseline in registry().entries["actor"] else "shortest-path")
 
 
 def rates_and_scales(rollout: Rollout) -> tuple[np.ndarray, np.ndarray]:

@@ -21,7 +21,14 @@ from mofc.training.folder import RunFolder
 FORMAT = 1
 
 
-def save_policy(path: Path, recipe: Recipe, shapes: Shapes, weights: Mapping[str, Tensor]) -> None:
+def save_policy(
+    path: Path,
+    recipe: Recipe,
+    shapes: Shapes,
+    weights: Mapping[str, Tensor],
+    training: Mapping[str, float],
+) -> None:
+    """`training` holds the `steps` and `seconds` that the run has spent."""
     # The tracker's options say where runs are kept, which is not for a file that gets shared.
     portable = attrs.evolve(recipe, tracker={"name": recipe.tracker["name"]})
     metadata = {
@@ -29,6 +36,7 @@ def save_policy(path: Path, recipe: Recipe, shapes: Shapes, weights: Mapping[str
         "recipe": portable.to_toml(),
         "shapes": json.dumps(attrs.asdict(shapes)),
         "plugins": json.dumps(recipe.plugins()),
+        "training": json.dumps(training),
     }
     tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
     with replacing(path) as file:
@@ -45,7 +53,7 @@ def load_policy(path: Path) -> ActorSolver:
     with weights_that_fit():
         policy = recipe.make("learner").policy(parts_of(recipe, shapes))
         policy.load_state_dict(weights)
-    baseline = recipe.report.baseline if recipe.report.baseline in registry().names("actor") else ""
+    baseline = recipe.report.baseline if recipe.report.baseline in registry().solvers() else ""
     environment, objectives = recipe.make("environment"), recipe.make_objectives()
     return ActorSolver(policy, environment, objectives, recipe.weights, baseline)
 

@@ -13,13 +13,12 @@ import torch
 
 from mofc.acting.driver import Driver
 from mofc.acting.rollout import Rollout, roll_out, team_mean
-from mofc.composition.parts import make
 from mofc.composition.recipe import Recipe
 from mofc.errors import MofcError
 from mofc.interfaces.actor import Actor
 from mofc.interfaces.learner import Learning, Parts, Setting, Transition
 from mofc.interfaces.suite import Purpose, random_stream
-from mofc.training.calibration import RandomActor, rates_and_scales
+from mofc.training.calibration import rates_and_scales, yardstick
 from mofc.training.checkpoint import read_checkpoint, write_checkpoint
 from mofc.training.folder import RunFolder
 from mofc.training.policy_file import save_policy
@@ -52,8 +51,7 @@ class Trainer:
     def __init__(self, recipe: Recipe, parts: Parts, folder: RunFolder, device: str) -> None:
         self.recipe, self.parts, self.folder = recipe, parts, folder
         self.environment, self.objectives = recipe.make("environment"), recipe.make_objectives()
-        name = recipe.report.baseline
-        self.baseline: Actor = make("actor", name) if name else RandomActor()
+        self.baseline = yardstick(recipe.report.baseline)
         self.streams = [random_stream("training", recipe.seed, index) for index in range(2)]
         torch.manual_seed(recipe.seed)
         worlds = self.environment.build(self.objectives, recipe.training.worlds, self.streams[0])
@@ -164,7 +162,8 @@ class Trainer:
             "torch_stream": torch.get_rng_state(),
         }
         write_checkpoint(self.folder.checkpoint, state)
-        save_policy(self.folder.policy, self.recipe, self.parts.shapes, self.best_weights)
+        spent = {"steps": self.progress.steps, "seconds": round(self.progress.seconds, 1)}
+        save_policy(self.folder.policy, self.recipe, self.parts.shapes, self.best_weights, spent)
 
     def _restore(self, state: Mapping[str, Any]) -> None:
         self.progress, self.best_weights = Progress(**state["progress"]), state["best_weights"]

@@ -7,4 +7,5 @@ import mofc
 def mofc_actors() -> dict[str, str]:
     return {
         "formation-rule": f"{__name__}.formation_rule:FormationRule",
+        "shortest-path": f"{__name__}.shortest_path:ShortestPath",
     }
