@@ -7,4 +7,6 @@ import mofc
 def mofc_communicators() -> dict[str, str]:
     return {
         "none": f"{__name__}.silent:Silent",
+        "attention": f"{__name__}.attention:Attention",
+        "selective": f"{__name__}.selective:Selective",
     }

@@ -7,4 +7,6 @@ import mofc
 def mofc_encoders() -> dict[str, str]:
     return {
         "formation": f"{__name__}.formation:FormationEncoder",
+        "goal-direction": f"{__name__}.goal_direction:GoalDirection",
+        "guidance": f"{__name__}.guidance:Guidance",
     }

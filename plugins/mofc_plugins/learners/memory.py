@@ -17,6 +17,11 @@ class Memory:
     width: int = attrs.field(default=64, validator=gt(0))
     """The width of the cell's output."""
 
+    @property
+    def size(self) -> int:
+        """The numbers in an agent's state."""
+        return self.width * {"none": 0, "gru": 1, "lstm": 2}[self.cell]
+
     def build(self, features: int) -> "Cell":
         if self.cell == "none":
             return Cell()

@@ -7,6 +7,8 @@ import numpy as np
 
 Arrays = dict[str, np.ndarray]
 
+LEAST_PRIORITY = 1e-3
+
 
 class Replay:
     """A ring of the latest steps of every world. A step's successor is the next one in the ring."""
@@ -38,8 +40,46 @@ class Replay:
             {key: array[later, worlds] for key, array in self.arrays.items()},
         )
 
+    def latest(self, length: int) -> Arrays:
+        """Every world's last steps, [length, W, ...]."""
+        rows = np.arange(self.added - length, self.added) % self.capacity
+        return {key: array[rows] for key, array in self.arrays.items()}
+
     def state_dict(self) -> dict[str, Any]:
         return {"added": self.added, "arrays": self.arrays}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         self.added, self.arrays = state["added"], dict(state["arrays"])
+
+
+class SequenceReplay(Replay):
+    """Runs of consecutive steps, drawn more often the larger their errors (Schaul et al. 2016).
+
+    A run may pass from one episode into the next. A new step has the highest priority there is.
+    """
+
+    def add(self, step: Mapping[str, np.ndarray]) -> None:
+        highest = self.arrays["priority"].max() if self.added else 1.0
+        super().add({**step, "priority": np.full(len(step["truncated"]), highest)})
+
+    def draw(
+        self, rng: np.random.Generator, count: int, length: int, scored: slice, power: float
+    ) -> tuple[Arrays, np.ndarray]:
+        """Runs [length, count, ...], and the chance [count] that each had of being drawn.
+
+        That follows the mean priority of its `scored` steps, to a `power`. `place` is among the
+        arrays, for `prioritise`.
+        """
+        oldest, worlds = self.added - len(self), self.arrays["priority"].shape[1]
+        priorities = self.arrays["priority"][np.arange(oldest, self.added) % self.capacity]
+        starts = len(self) - length + 1
+        chances = sum(priorities[t : t + starts] for t in range(length)[scored]).ravel() ** power
+        chances /= chances.sum()
+        drawn = rng.choice(len(chances), count, p=chances)
+        start, world = np.divmod(drawn, worlds)
+        rows = (oldest + start + np.arange(length)[:, None]) % self.capacity
+        runs = {key: array[rows, world] for key, array in self.arrays.items()}
+        return {**runs, "place": rows * worlds + world}, chances[drawn]
+
+    def prioritise(self, places: np.ndarray, errors: np.ndarray) -> None:
+        self.arrays["priority"].flat[places] = errors + LEAST_PRIORITY

@@ -1,0 +1,124 @@
+"""The encoder of DHC (Ma et al. 2021) and DCC (Ma et al. 2022)."""
+
+import itertools
+
+import attrs
+import numpy as np
+import torch
+from attrs.validators import deep_iterable, ge, gt, in_, le
+from torch import Tensor, nn
+
+import mofc
+from mofc_plugins.grid.board import MARGIN, Board
+from mofc_plugins.grid.graph import NOBODY, NOWHERE
+from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.neighbours import nearest
+from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, slopes
+from mofc_plugins.grid.worlds import on_grid
+
+CHANNELS = 6
+
+
+@attrs.frozen
+class Guidance(mofc.Encoder):
+    """A view of obstacles, other agents, and the moves that lead to the goal from each cell."""
+
+    view: int = attrs.field(default=9, validator=in_(list(range(3, MAX_VIEW + 1, 2))))
+    """The side of the field of view, an odd number."""
+    neighbours: int = attrs.field(default=8, validator=[gt(0), le(MAX_VIEW**2)])
+    """The most agents in view that a communicator can reach, the nearest first."""
+    last_action: bool = False
+    """Whether the agent is shown its own last action."""
+    mask_walls: bool = True
+    """Whether moves into obstacles are ruled out, or must be learnt to be bad."""
+    convolutions: tuple[int, ...] = attrs.field(default=(), validator=deep_iterable(gt(0)))
+    """The channels of any unpadded 3×3 convolutions over the view."""
+    residual_blocks: int = attrs.field(default=0, validator=ge(0))
+    """Blocks of two padded convolutions after those."""
+    squeeze: int = attrs.field(default=0, validator=ge(0))
+    """If above 0, the channels of a final 1×1 convolution."""
+    layers: tuple[int, ...] = attrs.field(default=(128,), validator=deep_iterable(gt(0)))
+    """The widths of any dense layers."""
+    leak: float = attrs.field(default=0.0, validator=[ge(0), le(1)])
+    """The slope of the activations below zero."""
+
+    def __attrs_post_init__(self) -> None:
+        if 2 * len(self.convolutions) >= self.view:
+            raise ValueError(f"a 'view' of {self.view} has room for {self.view // 2} convolutions")
+
+    def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
+        grid = on_grid(worlds, self)
+        view = np.zeros((*grid.present.shape, CHANNELS, self.view, self.view), dtype=np.int8)
+        _look(grid.board, view)
+        observation = {
+            "view": view,
+            "previous_actions": grid.state.actions.astype(np.int8),
+            **nearest(grid.board, self.view, self.neighbours, euclidean=True)._asdict(),
+        }
+        if self.mask_walls:
+            observation["allowed"] = slopes(grid.board) != BLOCKED
+        return observation
+
+    def build(self, shapes: mofc.Shapes) -> nn.Module:
+        return _Layers(self, shapes)
+
+
+@kernel
+def _look(board: Board, seen: np.ndarray) -> None:
+    """Fill the zeros `seen`, int8 (W, A, 6, side, side): obstacles; other agents; and for each
+    of the four moves, the cells from which it brings the agent nearer its goal."""
+    side, wall = seen.shape[3], board.cells.shape[1]
+    for world, agents in enumerate(board.agents):
+        vertex_at, successors = board.vertex_at[world], board.successors[world]
+        occupant = board.occupant[world]
+        for agent in range(agents):
+            here, distances = board.here[world, agent], board.distances[world, agent]
+            top = board.cells[world, here, 0] + MARGIN - side // 2
+            left = board.cells[world, here, 1] + MARGIN - side // 2
+            view = seen[world, agent]
+            for row, col in np.ndindex(side, side):
+                vertex = vertex_at[top + row, left + col]
+                if vertex == wall:
+                    view[0, row, col] = 1
+                    continue
+                view[1, row, col] = (occupant[vertex] != NOBODY) & (vertex != here)
+                for move in range(1, 5):
+                    there = successors[vertex, move]
+                    nearer = (there != NOWHERE) & (distances[there] < distances[vertex])
+                    view[1 + move, row, col] = nearer
+
+
+class _Layers(nn.Module):
+    def __init__(self, options: Guidance, shapes: mofc.Shapes) -> None:
+        super().__init__()
+        activation, channels = nn.LeakyReLU(options.leak), (CHANNELS, *options.convolutions)
+        self.convolutions = nn.Sequential()
+        for before, after in itertools.pairwise(channels):
+            self.convolutions.extend([nn.Conv2d(before, after, 3), activation])
+        for _ in range(options.residual_blocks):
+            self.convolutions.extend([_Residual(channels[-1], activation), activation])
+        if options.squeeze:
+            self.convolutions.extend([nn.Conv2d(channels[-1], options.squeeze, 1), activation])
+        cells = (options.view - 2 * len(options.convolutions)) ** 2
+        self.actions: Tensor  # One-hot rows, with no columns if the last action is not shown.
+        one_hot = torch.eye(shapes.actions, shapes.actions * options.last_action)
+        self.register_buffer("actions", one_hot, persistent=False)
+        known = one_hot.shape[1] + shapes.observation["extras"][0]
+        widths = ((options.squeeze or channels[-1]) * cells + known, *options.layers)
+        self.dense = nn.Sequential()
+        for before, after in itertools.pairwise(widths):
+            self.dense.extend([nn.Linear(before, after), activation])
+
+    def forward(self, observation: dict[str, Tensor]) -> Tensor:
+        view, last = observation["view"], self.actions[observation["previous_actions"].long()]
+        seen = self.convolutions(view.flatten(0, 1).float()).reshape(*view.shape[:2], -1)
+        return self.dense(torch.cat([seen, last, observation["extras"]], dim=2))
+
+
+class _Residual(nn.Sequential):
+    def __init__(self, channels: int, activation: nn.Module) -> None:
+        first, second = (nn.Conv2d(channels, channels, 3, padding=1) for _ in range(2))
+        super().__init__(first, activation, second)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input + super().forward(input)
