@@ -1,6 +1,6 @@
 import typer
 
-from benchmarks import simulator
+from benchmarks import lacam, simulator
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
@@ -10,6 +10,7 @@ def benchmarks() -> None:
     """Time mofc beside its peers. Use a quiet machine."""
 
 
+app.command("lacam")(lacam.main)
 app.command("simulator")(simulator.main)
 
 app()

@@ -32,3 +32,10 @@ def roll(dice: np.ndarray, sides: int) -> int:
     """A random whole number from 0 to below `sides`, which is at most 2³¹."""
     dice[0] += np.uint64(0x9E3779B97F4A7C15)
     return scramble(dice[0]) * sides >> 31
+
+
+@lean
+def shuffle(dice: np.ndarray, items: np.ndarray) -> None:
+    for place in range(1, len(items)):
+        other = roll(dice, place + 1)
+        items[place], items[other] = items[other], items[place]

@@ -16,6 +16,8 @@ from mofc_plugins.grid.swap import Scene, find_partners
 ACTIONS = 5
 REGRET_RATE = 0.9
 """How far one trial moves a regret toward what it saw."""
+SKIP_ODDS = 8
+"""An agent passes up one swap in this many, or two could back in and out of a junction forever."""
 
 
 class Steering(NamedTuple):
@@ -31,7 +33,7 @@ class Steering(NamedTuple):
     swap: bool
     hindrance: bool
     trials: int
-    """Runs of each step. All but the last only learn regrets."""
+    """For `steer`, as the options ask."""
 
 
 def steering_for(
@@ -65,7 +67,12 @@ def steering_for(
 
 @lean
 def steer(
-    steering: Steering, here: np.ndarray, order: np.ndarray, fixed: np.ndarray, there: np.ndarray
+    steering: Steering,
+    here: np.ndarray,
+    order: np.ndarray,
+    fixed: np.ndarray,
+    there: np.ndarray,
+    trials: int,
 ) -> bool:
     """One joint move toward the goals, from any positions.
 
@@ -73,6 +80,7 @@ def steer(
     order: int32 (agents,), the agents by falling priority.
     fixed: int32 (agents,), where an agent must go, or NOWHERE. These moves must not collide.
     there: int32 (agents,), overwritten with the next vertices.
+    trials: runs of the step. All but the last only learn regrets.
 
     False if a fixed move runs into an agent that cannot give way; a fixed wait never does.
     """
@@ -82,7 +90,7 @@ def steer(
     for agent in range(agents):
         _score_moves(steering, agent, here[agent])
     steering.regrets[:] = 0
-    for trial in range(steering.trials):
+    for trial in range(trials):
         if trial:
             _learn_regrets(steering, here, there)
         for agent in range(agents):
@@ -131,10 +139,11 @@ def _rank_moves(steering: Steering, agent: int, here: int) -> None:
             place += keys[other] < keys[action]
         candidates[place] = steering.scene.successors[here, action]
     if steering.swap:
-        partners = steering.pushes.partners[agent]
-        partners[AHEAD], partners[BEHIND] = find_partners(
-            steering.scene, agent, here, candidates[0]
-        )
+        ahead, behind = find_partners(steering.scene, agent, here, candidates[0])
+        if max(ahead, behind) != NOBODY and roll(steering.dice, SKIP_ODDS) == 0:
+            ahead = behind = NOBODY
+        partners = steering.pushes.partners
+        partners[agent, AHEAD], partners[agent, BEHIND] = ahead, behind
 
 
 @lean
@@ -197,5 +206,5 @@ class Driver:
         fixed = np.full_like(here, NOWHERE) if held is None else np.where(held, here, NOWHERE)
         there = np.empty_like(here)
         next_order(self._first, self._order, here, self._steering.scene.goals, self._order)
-        steer(self._steering, here, self._order, fixed, there)
+        steer(self._steering, here, self._order, fixed, there, self._steering.trials)
         return there

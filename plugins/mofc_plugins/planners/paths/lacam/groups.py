@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, UP
-from mofc_plugins.grid.lean import lean, roll
+from mofc_plugins.grid.lean import lean, roll, shuffle
 from mofc_plugins.planners.paths.lacam.board import Board
 from mofc_plugins.planners.search.intervals import owner_at
 from mofc_plugins.planners.search.sipp import Sipp
@@ -45,9 +45,7 @@ def choose_group(team: Team, board: Board, sipp: Sipp, room: np.ndarray) -> int:
             size = _add_crowd(team, board, sipp, member, group, size)
         else:
             size = _add(group, size, roll(dice, len(team.goals)))
-    for place in range(1, size):
-        other = 1 + roll(dice, place)
-        group[place], group[other] = group[other], group[place]
+    shuffle(dice, group[1:size])
     return size
 
 
@@ -95,7 +93,7 @@ def _add_blockers(
                 leaver = owner_at(table, there, step - 1)
                 if blocker == NOBODY and leaver == owner_at(table, here, step):
                     blocker = leaver
-                if blocker == NOBODY or blocker == agent:
+                if blocker in (NOBODY, agent):
                     break
         here, size = onward, _add(group, size, blocker)
     while row >= table.spans[goal].begin and table.stays[row].last >= step:

@@ -15,7 +15,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.lean import lean, roll, scramble
+from mofc_plugins.grid.lean import lean, roll, scramble, shuffle
 from mofc_plugins.grid.steering import ACTIONS, Steering, first_order, next_order, steer
 from mofc_plugins.planners.search.hashing import (
     Configurations,
@@ -29,7 +29,9 @@ PAUSED, FOUND, EXHAUSTED, FULL = range(4)
 UNBOUNDED = 2**62
 MAX_BYTES = 2**30
 FIRST_NODES = 2**15
-RESTART_ODDS = 1000
+SHUFFLE_ODDS = 4
+"""One in this many nodes that PIBT alone did not reach draws new priorities, to end a livelock."""
+RESTART_ODDS = 1500
 """One in this many returns to a known configuration goes back to the start instead."""
 
 ROOT = 0
@@ -139,7 +141,10 @@ def _grow(tree: Tree, steering: Steering, bound: int, work: int) -> int:
         whole = sound == nodes[node].depth
         _turn_odometer(tree, node, sound - whole)
         here, order = tree.known.rows[node], tree.orders[node]
-        if whole and steer(steering, here, order, tree.fixed, tree.there):
+        # Regret is slow and repeats its choices, so it is dropped in a livelock or after a restart.
+        restarted = nodes[ROOT].depth > 1 or tree.choices[ROOT, 0] > 0
+        trials = 1 if sound or restarted else steering.trials
+        if whole and steer(steering, here, order, tree.fixed, tree.there, trials):
             _stack(nodes, _reach(tree, steering, node, bound))
     return PAUSED
 
@@ -154,9 +159,9 @@ def _fix_moves(tree: Tree, steering: Steering, node: int, slack: int) -> int:
     sound = 0
     while sound < depth:
         agent = order[sound]
-        shuffle = scramble(np.uint64(node * len(here) + sound))
+        offset = scramble(np.uint64(node * len(here) + sound))
         source = here[agent]
-        target = successors[source, (tree.choices[node, sound] + shuffle) % ACTIONS]
+        target = successors[source, (tree.choices[node, sound] + offset) % ACTIONS]
         if target == NOWHERE or reserved[target]:
             break
         if occupant[target] != NOBODY and fixed[occupant[target]] == source:
@@ -190,16 +195,20 @@ def _reach(tree: Tree, steering: Steering, parent: int, bound: int) -> int:
     """Record the step from `parent` to `tree.there`, and return the node to go on from."""
     nodes, here, there = tree.nodes, tree.known.rows[parent], tree.there
     _, goals, distances, _ = steering.scene
-    loss, remaining = nodes[parent].loss, 0
+    loss, remaining, away = nodes[parent].loss, 0, 0
     for agent, goal in enumerate(goals):
         loss += (here[agent] != goal) | (there[agent] != goal)
         remaining += distances[agent, there[agent]]
+        away += there[agent] != goal
     number, new = intern_configuration(tree.known, there)
     node = nodes[number]
     if new:
         node.loss, node.remaining, node.parent, node.depth = loss, remaining, parent, 0
         node.above = node.below = number
         next_order(tree.orders[ROOT], tree.orders[parent], there, goals, tree.orders[number])
+        forced = tree.fixed[tree.orders[parent, 0]] != NOWHERE
+        if forced and roll(steering.dice, SHUFFLE_ODDS) == 0:
+            shuffle(steering.dice, tree.orders[number, :away])
         return number
     if loss < node.loss:
         node.loss, node.parent = loss, parent
