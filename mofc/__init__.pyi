@@ -50,9 +50,12 @@ from .interfaces.scalarizer import Scalarizer as Scalarizer
 from .interfaces.solver import Deadline as Deadline
 from .interfaces.solver import Request as Request
 from .interfaces.solver import Solver as Solver
+from .interfaces.suite import PATH_FINDING as PATH_FINDING
+from .interfaces.suite import TEAM_SIZES as TEAM_SIZES
 from .interfaces.suite import Cell as Cell
 from .interfaces.suite import Suite as Suite
 from .interfaces.suite import random_stream as random_stream
+from .interfaces.suite import team_cell as team_cell
 from .interfaces.tracker import Ending as Ending
 from .interfaces.tracker import Record as Record
 from .interfaces.tracker import RunLabel as RunLabel

@@ -17,6 +17,8 @@ from mofc.problem.preference import Preference
 
 BATCH_CELLS = 2**24
 """The most agents × map cells to run in lock-step, which bounds the distance tables."""
+BATCH_AGENTS = 4096
+"""The most agents to run in lock-step. More would only wait longer for the slowest world."""
 
 
 @attrs.frozen(eq=False)
@@ -44,7 +46,8 @@ class ActorSolver(Solver):
 
     def solve_many(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
         for (agents, area), alike in itertools.groupby(instances, _size):
-            while batch := list(itertools.islice(alike, max(1, BATCH_CELLS // (agents * area)))):
+            worlds = max(1, min(BATCH_CELLS // area, BATCH_AGENTS) // agents)
+            while batch := list(itertools.islice(alike, worlds)):
                 yield from self._solve_batch(batch, request)
 
     def _solve_batch(self, instances: list[Instance], request: Request) -> Iterator[Plan]:

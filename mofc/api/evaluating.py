@@ -1,18 +1,28 @@
 """Judging solvers on a suite, and recording each as a run."""
 
 import itertools
+import os
+import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import attrs
+
+from mofc.api.files import check_writable
 from mofc.api.records import closing, solver_label
 from mofc.api.solving import SolverLike, contender, resolve_preference
+from mofc.api.suites import get_suite, suite_name
 from mofc.composition.parts import make
+from mofc.display import success_plot
 from mofc.display.progress import progress_bar
 from mofc.errors import InputError
 from mofc.evaluation.contender import Contender
 from mofc.evaluation.results import Evaluation
-from mofc.evaluation.suites import get_suite, run_suite
+from mofc.evaluation.suites import count_in, run_suite
 from mofc.interfaces.solver import Request
+from mofc.interfaces.suite import Suite
+from mofc.interfaces.tracker import Record, RunLabel
 from mofc.problem.preference import PreferenceLike
 
 MAX_INSTANCES = 10_000
@@ -20,36 +30,45 @@ MAX_INSTANCES = 10_000
 
 def evaluate(
     *solvers: SolverLike,
-    suite: str,
+    suite: str | os.PathLike[str],
+    maps: str | os.PathLike[str] | None = None,
+    agents: int | Sequence[int] | None = None,
+    step_limit: int | None = None,
     instances: int | None = None,
     preference: PreferenceLike | None = None,
     objectives: Sequence[str] | None = None,
     time_limit: float = 10,
     seed: int = 0,
-    shield: bool = True,
+    shield: bool | None = None,
+    plot: bool | str | os.PathLike[str] = False,
     tracker: str = "mlflow",
 ) -> Evaluation:
     """Run solvers on the same instances. Each policy is joined by its recipe's baseline.
 
+    `suite` is a name, or the path of a map, a scenario or a folder of them. Policies run with the
+    shield and without it, unless `shield` picks one. `plot` is a new file for success against team
+    size, or True for a free name in the current folder.
+
     The preference defaults to the suite's. Its weights follow `objectives`, which default to the
     first policy's, or else to the suite's.
     """
-    protocol = get_suite(suite)
+    protocol, name = get_suite(suite, maps, agents, step_limit), suite_name(suite)
     instances = protocol.instances if instances is None else instances
     if not solvers or not 0 < instances <= MAX_INSTANCES:
         raise InputError(f"Give at least one solver, and from 1 to {MAX_INSTANCES:,} instances.")
-    contenders = with_baselines([contender(solver) for solver in solvers])
+    picture = _plot_path(plot, name, protocol)
+    contenders = _with_shields(with_baselines([contender(solver) for solver in solvers]), shield)
     policies = [entrant.solver.preference for entrant in contenders if entrant.definitions]
     default = policies[0] if policies and preference is not None else protocol.preference
-    request = Request(resolve_preference(preference, objectives, default), time_limit, seed, shield)
+    request = Request(resolve_preference(preference, objectives, default), time_limit, seed)
     store = make("tracker", tracker)
     with closing() as opened:
         for entrant in contenders:
-            opened.append(store.open(solver_label(entrant, request, [suite], instances), Path()))
-        evaluation = run_with_progress(suite, contenders, request, instances)
+            opened.append(store.open(_label(entrant, request, name, protocol, instances), Path()))
+        evaluation = run_with_progress(name, protocol, contenders, request, instances)
         for record, row in zip(opened, evaluation.rows, strict=False):
             record.log_metrics(evaluation.metrics(row), step=0)
-    return evaluation
+        return attrs.evolve(evaluation, plot=_keep_plot(evaluation, picture, opened))
 
 
 def with_baselines(contenders: Sequence[Contender]) -> list[Contender]:
@@ -60,10 +79,63 @@ def with_baselines(contenders: Sequence[Contender]) -> list[Contender]:
 
 
 def run_with_progress(
-    suite: str, contenders: Sequence[Contender], request: Request, instances: int
+    name: str, suite: Suite, contenders: Sequence[Contender], request: Request, instances: int
 ) -> Evaluation:
-    plans, total = itertools.count(1), len(get_suite(suite).cells) * instances * len(contenders)
-    with progress_bar(f"Testing on {suite}") as show:
+    plans = itertools.count(1)
+    total = sum(count_in(cell, instances) for cell in suite.cells) * len(contenders)
+    with progress_bar(f"Testing on {name}") as show:
         return run_suite(
-            suite, contenders, request, instances, lambda: show(next(plans) / total, "")
+            name, suite, contenders, request, instances, lambda: show(next(plans) / total, "")
         )
+
+
+def _with_shields(contenders: Sequence[Contender], shield: bool | None) -> list[Contender]:
+    terms = [{"shield": on} for on in (True, False) if shield in (None, on)]
+    return [
+        attrs.evolve(entrant, terms=own)
+        for entrant in contenders
+        for own in (terms if entrant.acts else [{}])
+    ]
+
+
+def _label(
+    entrant: Contender, request: Request, name: str, suite: Suite, instances: int
+) -> RunLabel:
+    request = entrant.adapt(request)
+    label = solver_label(entrant, request, [name], instances)
+    sizes = sorted({size for group in suite.groups.values() for size in group})
+    return attrs.evolve(
+        label,
+        name=label.name + " no shield" * (not request.shield),
+        params={**label.params, **({"report.agents": sizes} if sizes else {})},
+    )
+
+
+def _plot_path(plot: bool | str | os.PathLike[str], name: str, suite: Suite) -> Path | None:
+    """Where the plot is to go, checked before any long work."""
+    drawable = success_plot.can_draw(suite.groups)
+    if isinstance(plot, bool):
+        if not (plot and drawable):
+            return None
+        path = Path(re.sub(r"[^\w-]+", "-", name)[:80].strip("-") + "-success.png")
+    else:
+        path = Path(plot)
+        if not drawable:
+            raise InputError("The plot needs several team sizes. Give --agents, or no --plot.")
+        if path.suffix.lower() not in success_plot.SUFFIXES:
+            raise InputError(f"--plot {path} must end in {', '.join(success_plot.SUFFIXES)}.")
+        if path.exists():
+            raise InputError(f"--plot {path} exists. Choose another name, or remove it.")
+    check_writable(path)
+    return path
+
+
+def _keep_plot(evaluation: Evaluation, path: Path | None, records: Sequence[Record]) -> Path | None:
+    """Save the plot, if it is wanted, and give it to the runs that are tracked."""
+    if not success_plot.can_draw(evaluation.groups) or not (path or any(r.id for r in records)):
+        return None
+    with tempfile.TemporaryDirectory() as scratch:
+        saved = success_plot.write(evaluation, path or Path(scratch, "success.png"))
+        for record in records:
+            record.log_file(saved)
+    return path and saved

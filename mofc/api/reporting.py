@@ -12,12 +12,12 @@ from mofc.api.evaluating import run_with_progress, with_baselines
 from mofc.api.files import write_plan
 from mofc.api.records import closing, solver_label, versions
 from mofc.api.solving import contender
+from mofc.api.suites import get_suite
 from mofc.composition.recipe import Recipe
 from mofc.display.pictures import write_gif, write_still
 from mofc.errors import InputError
 from mofc.evaluation.contender import Contender
 from mofc.evaluation.results import Evaluation
-from mofc.evaluation.suites import get_suite
 from mofc.interfaces.solver import Request
 from mofc.interfaces.suite import random_stream
 from mofc.interfaces.tracker import Record
@@ -47,10 +47,13 @@ def report(
     recipe: Recipe, folder: RunFolder, progress: Progress, device: str, record: Record
 ) -> Run:
     record.log_file(folder.policy)
-    contenders = with_baselines([contender(folder.path)])
-    request = Request(recipe.weights, POLICY_SECONDS, shield=recipe.make("environment").shield)
+    contenders = [
+        attrs.evolve(entrant, terms={"time_limit": POLICY_SECONDS}) if entrant.acts else entrant
+        for entrant in with_baselines([contender(folder.path)])
+    ]
+    request = Request(recipe.weights, shield=recipe.make("environment").shield)
     evaluations = [
-        run_with_progress(suite, contenders, request, recipe.report.instances)
+        run_with_progress(suite, get_suite(suite), contenders, request, recipe.report.instances)
         for suite in recipe.report.suites
     ]
     examples = _draw_example(recipe, contenders, request, folder.path)

@@ -1,77 +1,189 @@
 """An evaluation as tables."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterator, Mapping
 
-from rich import box
-from rich.table import Table
-
+from mofc.display.columns import Line, fits, print_columns
 from mofc.display.console import out
 from mofc.evaluation.results import Evaluation, Row
 from mofc.evaluation.statistics import Estimate
 
+LONGEST_NAME = 18
+HEADINGS = {
+    "success": "success %",
+    "flowtime": "mean cost",
+    "mix": "MIX",
+    "blocked_share": "blocked %",
+}
+
 
 def print_evaluation(evaluation: Evaluation, cells: bool = True) -> None:
     """Each cell, then their mean. Cells that differ in preference have no mean."""
-    preference, rows = evaluation.preference, evaluation.rows
-    weights = f"preference {preference}" if preference else "each cell under its own preference"
-    count = len(evaluation.preferences)
-    out.print(
-        f"\n{evaluation.suite}: {count} × {evaluation.instances} instances, {weights}", style="bold"
-    )
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
-    table.add_column("solver", overflow="fold", min_width=12)
-    table.add_column("shield")
-    headings = [f"{name}\n{figure}".strip() for name, figure in evaluation.objectives.items()]
-    for heading in ("success %", *headings, "MIX"):
-        table.add_column(heading, justify="right", overflow="fold")
-    figures = ("success", *evaluation.objectives, "mix")
-    by_cell = cells or preference is None
-    for label in evaluation.preferences if by_cell else ():
-        _add_section(table, label, figures, ((row, row.cells[label]) for row in rows))
-    if preference:
-        _add_section(table, "all cells" * by_cell, figures, ((row, row.overall) for row in rows))
-    out.print(table)
-    for note in _notes(evaluation):
+    report, preference = _Report(evaluation), evaluation.preference
+    labels = list(evaluation.preferences)
+    out.print(f"\n{report.title()}", style="bold")
+    if preference is None and not cells:
+        report.print_across("preference", {label: label for label in labels}, brief=True)
+    elif not cells or len(labels) == 1:
+        report.print_down([None] if len(labels) > 1 else [labels[0]])
+    elif report.one_objective and any(len(group) > 1 for group in evaluation.groups.values()):
+        for group, sizes in evaluation.groups.items():
+            report.print_across(f"{group}, agents:", {str(n): cell for n, cell in sizes.items()})
+        report.print_down([None])
+    else:
+        report.print_down([*labels, None] if preference else [*labels])
+    out.print()
+    for note in report.notes(brief=not cells):
         out.print(note, style="dim")
+    if evaluation.plot:
+        out.print(f"Plot: {evaluation.plot}", soft_wrap=True)
 
 
-def _add_section(
-    table: Table,
-    label: str,
-    figures: Iterable[str],
-    rows: Iterable[tuple[Row, Mapping[str, Estimate]]],
-) -> None:
-    if label:
-        table.add_row(label, style="bold")
-    for row, estimates in rows:
-        table.add_row(
-            " " * bool(label) + row.name + ", published" * (row.kind == "published"),
-            {True: "on", False: "off", None: ""}[row.shield],
-            *(_cell(name, estimates.get(name)) for name in figures),
-            style=None if row.kind == "solver" else "dim",
+class _Report:
+    def __init__(self, evaluation: Evaluation) -> None:
+        self.evaluation = evaluation
+        weighed = {n for p in evaluation.preferences.values() for n, w in p.items() if w}
+        self.one_objective = len(weighed) == 1
+        """Then MIX would repeat a column, and the excess over the bounds takes its room."""
+        self.figures = ["success", *evaluation.objectives, *["mix"] * (not self.one_objective)]
+        long = dict.fromkeys(row.name for row in evaluation.rows if len(row.name) > LONGEST_NAME)
+        self.short = {name: f"[{n}] …{name[5 - LONGEST_NAME :]}" for n, name in enumerate(long, 1)}
+        self.shown: set[Row] = set()
+
+    def title(self) -> str:
+        found, preference = self.evaluation, self.evaluation.preference
+        count = sum(not math.isnan(value) for value in found.rows[0].samples["success"].flat)
+        cells = len(found.preferences)
+        even = cells > 1 and count == cells * found.instances
+        size = f"{cells} × {found.instances}" if even else str(count)
+        weights = f", preference {preference}" if preference and not self.one_objective else ""
+        return f"{found.suite}: {size} instance{'s' * (count > 1)}{weights}"
+
+    def print_down(self, labels: list[str | None]) -> None:
+        """A column for each figure, and a section for each cell; None is all cells."""
+        acts = any(row.shield is not None for row in self.evaluation.rows)
+        headings = [self._heading(figure) for figure in self.figures]
+        header = Line("solver", ["shield"] * acts + headings + ["blocked"] * acts)
+        # Where room is short, the objectives give up their intervals before MIX and success do.
+        for bare in ((), tuple(self.evaluation.objectives)):
+            lines = []
+            for label in labels:
+                if len(labels) > 1:
+                    lines.append(Line(label or "all cells", style="bold"))
+                lines += self._section(label, acts, bare, indent=len(labels) > 1)
+            if fits([header, *lines]):
+                break
+        if labels == [None]:
+            header = header._replace(name="all cells")
+        print_columns(
+            header._replace(name=labels[0]) if labels[0] and not labels[1:] else header, lines
         )
 
+    def print_across(self, title: str, columns: Mapping[str, str], brief: bool = False) -> None:
+        """A column for each cell, by its heading, and a section for each figure."""
+        rows = [row for row in self.evaluation.rows if not (brief and row.kind == "bound")]
+        published = (f for r in rows if r.kind == "published" for c in r.cells.values() for f in c)
+        extra = [] if brief else [*(f for f in published if f != "mix"), "blocked_share"]
+        suffixes = ("", "_excess") if self.one_objective else ("",)
+        own = [figure + suffix for figure in self.figures for suffix in suffixes]
+        lines = []
+        for figure in dict.fromkeys([*own, *extra]):
+            section = []
+            for row in rows:
+                texts = [self._text(row, cell, figure) for cell in columns.values()]
+                if any(texts):
+                    name = self._name(row) + ", no shield" * (row.shield is False)
+                    section.append(Line(f" {name}", texts, _style(row)))
+            if section:
+                lines += [Line(self._heading(figure), style="bold"), *section]
+        print_columns(Line(title, list(columns), "bold"), lines)
 
-def _cell(name: str, estimate: Estimate | None) -> str:
-    if estimate is None:
-        return ""
-    mean, low, high = estimate.mean, estimate.low, estimate.high
-    if name == "success":
-        return _percent(mean) + (
-            f" [{_percent(low)}, {_percent(high)}]" if low is not None and high else ""
+    def notes(self, brief: bool) -> Iterator[str]:
+        found = self.evaluation
+        solvers = [row for row in found.rows if row.kind == "solver"]
+        legend = ["Intervals are 95%.", "A failure is charged to the step limit."]
+        legend += [
+            "+% is over the lower bound." if self.one_objective else "MIX is the weighted sum."
+        ]
+        if any(row.shield for row in solvers):
+            legend += ['Policies run behind the shield, unless marked "no shield" or "off".'] * (
+                not brief
+            )
+        if any(row.shield is not None for row in solvers):
+            legend += ["Blocked moves are those that the shield replaced or a collision cancelled."]
+        yield " ".join(legend)
+        if any(row.kind == "published" for row in self.shown):
+            yield f"† Published: {found.source}." if found.source else "† Published."
+        yield from (f"{short} is {name}" for name, short in self.short.items())
+        yield from dict.fromkeys(
+            f"{self._name(row)} does not optimise {', '.join(row.ignored)}."
+            for row in solvers
+            if row.ignored
         )
-    digits = 1 if abs(mean) >= 10 else 2
-    return f"{mean:.{digits}f}" + ("" if high is None else f" ±{high - mean:.{digits}f}")
+        for row in solvers:
+            for reason in dict.fromkeys(r for cell in row.troubles.values() for r in cell):
+                where = [
+                    f"{c[reason]} of {label}" for label, c in row.troubles.items() if reason in c
+                ]
+                yield f"{row.title}, on {'; '.join(where)}, {reason.removesuffix('.')}."
+
+    def _section(
+        self, label: str | None, acts: bool, bare: tuple[str, ...], indent: bool
+    ) -> Iterator[Line]:
+        for row in self.evaluation.rows:
+            texts = [
+                self._text(row, label, figure, figure not in bare, self.one_objective)
+                for figure in self.figures
+            ]
+            if any(texts):
+                shield = {True: "on", False: "off", None: ""}[row.shield]
+                blocked = self._text(row, label, "blocked_share")
+                cells = [shield, *texts, blocked and f"{blocked}%"] if acts else texts
+                yield Line(" " * indent + self._name(row), cells, _style(row))
+
+    def _text(
+        self, row: Row, label: str | None, figure: str, interval: bool = False, over: bool = False
+    ) -> str:
+        estimates = row.overall if label is None else row.cells[label]
+        if (estimate := estimates.get(figure)) is None:
+            return ""
+        self.shown.add(row)
+        if figure == "success":
+            reasons = row.troubles.get(label or "", {})
+            refused = not estimate.mean and any(r.startswith("refused") for r in reasons)
+            return "refused" if refused else _success(estimate, interval)
+        if figure == "blocked_share":
+            return f"{100 * estimate.mean:.1f}"
+        if figure.endswith("_excess"):
+            return f"{estimate.mean:+.1f}%"
+        digits = 1 if abs(estimate.mean) >= 10 else 2
+        text = f"{estimate.mean:.{digits}f}"
+        if over and (excess := estimates.get(f"{figure}_excess")):
+            estimate, digits = excess, 1 if excess.mean < 99.95 else 0
+            text += f" {excess.mean:+.{digits}f}%"
+        if interval and estimate.high is not None:
+            text += f" ±{estimate.high - estimate.mean:.{digits}f}"
+        return text
+
+    def _heading(self, figure: str) -> str:
+        if figure.endswith("_excess"):
+            return f"{self._heading(figure.removesuffix('_excess'))} over its bound"
+        named = self.evaluation.objectives.get(figure) or HEADINGS.get(figure)
+        return named or (
+            figure if figure in self.evaluation.objectives else figure.replace("_", " ")
+        )
+
+    def _name(self, row: Row) -> str:
+        return self.short.get(row.name, row.name) + " †" * (row.kind == "published")
 
 
-def _percent(share: float) -> str:
-    return "100" if share == 1 else f"{min(100 * share, 99.9):.1f}"
+def _success(estimate: Estimate, interval: bool) -> str:
+    """In percent. Rounding never hides a failure, nor narrows the interval."""
+    text = "100" if estimate.mean == 1 else f"{min(100 * estimate.mean, 99.9):.1f}"
+    if interval and estimate.low is not None and estimate.high is not None:
+        text += f" [{math.floor(100 * estimate.low)},{math.ceil(100 * estimate.high)}]"
+    return text
 
 
-def _notes(evaluation: Evaluation) -> Iterable[str]:
-    yield "95% intervals. MIX is the weighted sum. A failure is charged to the step limit."
-    if evaluation.source:
-        yield f"Published: {evaluation.source}."
-    for row in evaluation.rows:
-        if row.ignored:
-            yield f"{row.name} does not optimise {', '.join(row.ignored)}."
+def _style(row: Row) -> str:
+    return "" if row.kind == "solver" else "dim"

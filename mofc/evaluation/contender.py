@@ -1,6 +1,7 @@
 """A named solver, and the one way in which its plans are asked for, checked and scored."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import attrs
 
@@ -20,6 +21,15 @@ class Contender:
 
     name: str
     solver: Solver
+    terms: Mapping[str, Any] = attrs.Factory(dict)
+    """The fields of a request that are its own, such as `shield`."""
+
+    @property
+    def acts(self) -> bool:
+        return isinstance(self.solver, ActorSolver)
+
+    def adapt(self, request: Request) -> Request:
+        return attrs.evolve(request, **self.terms)
 
     @property
     def definitions(self) -> Mapping[str, Objective]:
@@ -34,6 +44,10 @@ class Contender:
         self, instances: Sequence[Instance], request: Request, objectives: Mapping[str, Objective]
     ) -> Iterator[Plan]:
         """Valid plans, scored on `objectives`, whatever the solver itself optimises."""
+        return (score(plan, objectives) for plan in self.unscored(instances, request))
+
+    def unscored(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
+        request = self.adapt(request)
         wanted, own = request.preference, self.solver.objectives
         ignored = tuple(name for name, weight in wanted.items() if weight and name not in own)
         weights = [wanted.get(name, 0) for name in own]
@@ -41,7 +55,7 @@ class Contender:
         for plan in self.solver.solve_many(instances, attrs.evolve(request, preference=served)):
             plan = attrs.evolve(plan, solver=self.name, preference=wanted, ignored=ignored)
             validate(plan)
-            yield score(plan, objectives)
+            yield plan
 
 
 def shared_objectives(

@@ -1,20 +1,26 @@
 """What an evaluation found."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias
 
 import attrs
 import numpy as np
 
-from mofc.evaluation.statistics import Estimate, mean_of, share_of
+from mofc.evaluation.statistics import Estimate, excess_of, mean_of, share_of
 from mofc.problem.preference import Preference
+
+Samples: TypeAlias = Mapping[str, Mapping[str, np.ndarray]]
+"""By cell and figure, a value for each instance."""
 
 
 @attrs.frozen(eq=False)
 class Row:
     """One solver's figures on a suite, or the lower bound, or a published method's.
 
-    The figures are `success`, each objective, `mix`, and for solvers `seconds`.
+    The figures are `success`, each objective and `mix`. A solver also has `seconds`, NAME_excess
+    in percent over each positive lower bound and, if it is an actor, `blocked_share`.
     """
 
     name: str
@@ -22,23 +28,58 @@ class Row:
     overall: Mapping[str, Estimate]
     cells: Mapping[str, Mapping[str, Estimate]]
     samples: Mapping[str, np.ndarray] = attrs.Factory(dict)
-    """By figure, [cells, instances]: for comparisons that are paired by instance."""
+    """By figure, [cells, instances], for paired comparisons. NaN pads a cell with fewer."""
     shield: bool | None = None
     ignored: tuple[str, ...] = ()
+    troubles: Mapping[str, Mapping[str, int]] = attrs.Factory(dict)
+    """By cell and reason, how many instances it refused or ran out of time on."""
 
     @classmethod
-    def of(cls, samples: Mapping[str, np.ndarray], labels: Sequence[str], **facts: Any) -> Self:
-        def estimates(cells: slice) -> dict[str, Estimate]:
-            # Cells may share instances, so the unit is an instance's index, averaged over cells.
-            return {
-                name: share_of(values[cells])
-                if name == "success"
-                else mean_of(values[cells].mean(0))
-                for name, values in samples.items()
-            }
+    def of(cls, cells: Samples, bounds: Samples | None = None, **facts: Any) -> Self:
+        samples, floors = _stacked(cells), _stacked(bounds or {})
 
-        cells = {label: estimates(slice(index, index + 1)) for index, label in enumerate(labels)}
-        return cls(overall=estimates(slice(None)), cells=cells, samples=samples, **facts)
+        def estimates(some: slice) -> dict[str, Estimate]:
+            return _estimates(*({k: v[some] for k, v in d.items()} for d in (samples, floors)))
+
+        by_cell = {label: estimates(slice(index, index + 1)) for index, label in enumerate(cells)}
+        return cls(overall=estimates(slice(None)), cells=by_cell, samples=samples, **facts)
+
+    @property
+    def title(self) -> str:
+        return self.name + ", no shield" * (self.shield is False)
+
+
+def _stacked(cells: Samples) -> dict[str, np.ndarray]:
+    return {
+        name: np.array(
+            list(zip_longest(*(cell[name] for cell in cells.values()), fillvalue=np.nan))
+        ).T
+        for name in next(iter(cells.values()), ())
+    }
+
+
+def _estimates(
+    samples: Mapping[str, np.ndarray], floors: Mapping[str, np.ndarray]
+) -> dict[str, Estimate]:
+    """From arrays [cells, instances].
+
+    Cells may share instances, so the unit is an instance's index, averaged over cells. Cells of
+    unequal size have no such unit: their instances are pooled, and the mean has no interval.
+    """
+    present = ~np.isnan(next(iter(samples.values()), np.zeros((1, 1))))
+    even = (present == present[0]).all()
+
+    def units(values: np.ndarray) -> np.ndarray:
+        return values[:, present[0]].mean(axis=0) if even else values[present]
+
+    found = {
+        name: share_of(values[present]) if name == "success" else mean_of(units(values))
+        for name, values in samples.items()
+    }
+    for name, bounds in floors.items():
+        if units(bounds).mean() > 0:
+            found[f"{name}_excess"] = excess_of(units(samples[name]), units(bounds))
+    return found if even else {name: Estimate(value.mean) for name, value in found.items()}
 
 
 @attrs.frozen(eq=False)
@@ -47,16 +88,21 @@ class Evaluation:
 
     suite: str
     instances: int
-    """In each cell."""
+    """In each cell; the most, where they differ."""
     objectives: Mapping[str, str]
     """Each objective's name, and the field's name for its figure."""
     preferences: Mapping[str, Preference]
     """By cell, what the solvers were given and `mix` weighs by."""
     rows: Sequence[Row]
     source: str = ""
+    groups: Mapping[str, Mapping[int, str]] = attrs.Factory(dict)
+    """By group and team size, the cell's label."""
+    plot: Path | None = None
+    """The picture of success against team size, if one was saved."""
 
     def __getitem__(self, name: str) -> Row:
-        return {row.name: row for row in reversed(self.rows)}[name]
+        """The first row of a name. "NAME, no shield" is a policy's row without the shield."""
+        return {key: row for row in reversed(self.rows) for key in (row.name, row.title)}[name]
 
     @property
     def preference(self) -> Preference | None:
@@ -77,7 +123,9 @@ class Evaluation:
         def plain(_: object, __: object, value: Any) -> Any:
             if isinstance(value, Preference):
                 return dict(value)
-            return value.round(6).tolist() if isinstance(value, np.ndarray) else value
+            if isinstance(value, np.ndarray):
+                return [cell[~np.isnan(cell)].round(6).tolist() for cell in value]
+            return str(value) if isinstance(value, Path) else value
 
         preferences = {label: dict(weights) for label, weights in self.preferences.items()}
         return attrs.asdict(self, value_serializer=plain) | {"preferences": preferences}

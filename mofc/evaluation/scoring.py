@@ -1,7 +1,7 @@
-"""Scoring a plan by replaying it before the objectives."""
+"""Scoring plans by replaying them before the objectives."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import attrs
@@ -22,8 +22,9 @@ GRID = "mapf"
 CHUNK = 2**16
 """The most agent-steps to show an objective at once."""
 
-_ACTION_OF = np.zeros((3, 3), dtype=np.int64)
-_ACTION_OF[*MOVES.T] = range(len(MOVES))
+_ACTION_OF = np.zeros(7, dtype=np.int64)
+"""By 3 × a move's rows + its columns."""
+_ACTION_OF[MOVES @ (3, 1)] = range(len(MOVES))
 
 
 def validate(plan: Plan) -> None:
@@ -34,48 +35,92 @@ def validate(plan: Plan) -> None:
 
 def score(plan: Plan, objectives: Objectives) -> Plan:
     """The plan with its figures, and with the objectives' lower bounds where it has none."""
-    parts, steps = _resolve(objectives), _steps(plan.instance, plan.paths)
-    figures = {name: float(_replay(name, parts[name], steps).sum()) for name in parts}
-    unbounded = Ledger({name: parts[name] for name in parts if name not in plan.lower_bounds})
-    bounds = unbounded.lower_bounds(_steps(plan.instance, plan.paths[:1]))
+    parts = _resolve(objectives)
+    figures = {name: float(values[0]) for name, values in figures_of([plan], parts).items()}
+    unbounded = {name: parts[name] for name in parts if name not in plan.lower_bounds}
+    bounds = bounds_of([plan.instance], unbounded)
     finite = {name: float(bound[0]) for name, bound in bounds.items() if np.isfinite(bound[0])}
     return attrs.evolve(plan, figures=figures, lower_bounds={**finite, **plan.lower_bounds})
 
 
+def figures_of(plans: Sequence[Plan], objectives: Objectives) -> dict[str, np.ndarray]:
+    """By objective, the figure of each valid plan. They share a team size and a map size."""
+    order = np.argsort([-plan.makespan for plan in plans], kind="stable")
+    replay = _Replay([plans[index] for index in order])
+    return {
+        name: replay.costs(name, part).sum(axis=0)[order.argsort()]
+        for name, part in _resolve(objectives).items()
+    }
+
+
+def bounds_of(instances: Sequence[Instance], objectives: Objectives) -> dict[str, np.ndarray]:
+    """By objective that has one, each instance's lower bound. They share their sizes, too."""
+    replay = _Replay([Plan(instance, instance.starts[None]) for instance in instances])
+    return Ledger(_resolve(objectives)).lower_bounds(replay.step(0, slice(None)))
+
+
 def step_costs(plan: Plan, objectives: Objectives) -> dict[str, np.ndarray]:
     """By objective, the team's mean cost at each step of a valid plan, the start included."""
-    steps = _steps(plan.instance, plan.paths)
-    return {name: _replay(name, part, steps) for name, part in _resolve(objectives).items()}
+    replay = _Replay([plan])
+    return {name: replay.costs(name, part)[:, 0] for name, part in _resolve(objectives).items()}
 
 
 def _resolve(objectives: Objectives) -> Mapping[str, Objective]:
     return objectives if isinstance(objectives, Mapping) else make_objectives(objectives)
 
 
-def _replay(name: str, objective: Objective, steps: Step) -> np.ndarray:
-    ledger, (count, agents) = Ledger({name: objective}), steps.present.shape
-    costs = [ledger.start(steps.select(slice(1))).mean(axis=(1, 2))]
-    stride = 1 if ledger.memories else max(1, CHUNK // agents)
-    for t in range(1, count, stride):
-        costs.append(ledger.costs(steps.select(slice(t, t + stride))).mean(axis=(1, 2)))
-    return np.concatenate(costs)
+class _Replay:
+    """Plans, the longest first, as arrays [moments, plans, ...]."""
 
+    def __init__(self, plans: Sequence[Plan]) -> None:
+        self.plans, self.lengths = plans, np.array([len(plan.paths) for plan in plans])
+        shape = (self.lengths[0], len(plans), plans[0].instance.agents)
+        # Row 0 stands before the start, so that the previous moment is a view too.
+        positions = np.zeros((shape[0] + 1, *shape[1:], 2), dtype=np.int32)
+        actions = np.zeros(positions.shape[:-1], dtype=np.int64)
+        for index, plan in enumerate(plans):
+            paths, end = np.asarray(plan.paths, dtype=np.int32), len(plan.paths) + 1
+            positions[0, index], positions[1:end, index] = paths[0], paths
+            actions[2:end, index] = _ACTION_OF[np.diff(3 * paths[..., 0] + paths[..., 1], axis=0)]
+        obstacles = np.stack([plan.instance.obstacles for plan in plans])
+        self.fields = {
+            "obstacles": np.broadcast_to(obstacles, (shape[0], *obstacles.shape)),
+            "positions": positions[1:],
+            "previous_positions": positions[:-1],
+            "goals": np.broadcast_to([plan.instance.goals for plan in plans], (*shape, 2)),
+            "actions": actions[1:],
+            "previous_actions": actions[:-1],
+            "blocked": np.zeros(shape, dtype=bool),
+            "present": np.ones(shape, dtype=bool),
+            "t": np.indices(shape[:2])[0],
+        }
 
-def _steps(instance: Instance, paths: np.ndarray) -> Step:
-    """A whole plan as one Step, with a world for each moment."""
-    paths = np.array(paths, dtype=np.int32)
-    earlier = np.maximum(np.arange(len(paths)) - 1, 0)
-    moves = paths - paths[earlier]
-    actions = _ACTION_OF[moves[..., 0], moves[..., 1]]
-    return Step(
-        obstacles=np.broadcast_to(instance.obstacles, (len(paths), *instance.obstacles.shape)),
-        positions=paths,
-        previous_positions=paths[earlier],
-        goals=np.broadcast_to(instance.goals, paths.shape),
-        actions=actions,
-        previous_actions=actions[earlier],
-        blocked=np.zeros(actions.shape, dtype=bool),
-        present=np.ones(actions.shape, dtype=bool),
-        t=np.arange(len(paths)),
-        distances=functools.cache(lambda: make("environment", GRID).distances(instance, paths)),
-    )
+    def step(self, moments: int | slice, plans: int | slice) -> Step:
+        """One moment of several plans, or several moments of one plan, as the worlds of a Step."""
+        arrays = {name: array[moments, plans] for name, array in self.fields.items()}
+        return Step(**arrays, distances=lambda: self.distances[moments, plans])
+
+    @functools.cached_property
+    def distances(self) -> np.ndarray:
+        grid = make("environment", GRID)
+        steps = np.zeros(self.fields["present"].shape, dtype=np.float32)
+        for index, plan in enumerate(self.plans):
+            steps[: len(plan.paths), index] = grid.distances(plan.instance, plan.paths)
+        return steps
+
+    def costs(self, name: str, objective: Objective) -> np.ndarray:
+        """[moments, plans], the team's mean cost; 0 once a plan has ended."""
+        ledger, costs = Ledger({name: objective}), np.zeros(self.fields["t"].shape)
+        costs[0] = ledger.start(self.step(0, slice(None))).mean(axis=(1, 2))
+        if ledger.memories:
+            for t in range(1, len(costs)):
+                running = slice(np.count_nonzero(self.lengths > t))
+                ledger.memories[name] = ledger.memories[name][running]
+                costs[t, running] = ledger.costs(self.step(t, running)).mean(axis=(1, 2))
+            return costs
+        stride = max(1, CHUNK // self.plans[0].instance.agents)
+        for index, length in enumerate(self.lengths):
+            for t in range(1, length, stride):
+                moments = slice(t, min(t + stride, length))
+                costs[moments, index] = ledger.costs(self.step(moments, index)).mean(axis=(1, 2))
+        return costs

@@ -26,6 +26,12 @@ def mean_of(samples: np.ndarray) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
+def excess_of(samples: np.ndarray, bounds: np.ndarray) -> Estimate:
+    """By how many percent the samples' mean exceeds their bounds', with a delta-method interval."""
+    ratio = samples.mean() / bounds.mean()
+    return mean_of(100 * (ratio - 1 + (samples - ratio * bounds) / bounds.mean()))
+
+
 def share_of(hits: np.ndarray) -> Estimate:
     """Wilson's interval, which stays wide enough when every trial succeeds."""
     share, spread = float(np.mean(hits)), NormalDist().inv_cdf(0.975) ** 2 / hits.size

@@ -1,104 +1,140 @@
 """Running solvers on a suite, and setting them beside its bounds and published figures."""
 
 import collections
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import attrs
 import numpy as np
 
-from mofc.composition.registry import registry
 from mofc.evaluation.contender import Contender, shared_objectives
-from mofc.evaluation.results import Evaluation, Row
-from mofc.evaluation.scoring import score
+from mofc.evaluation.results import Evaluation, Row, Samples
+from mofc.evaluation.scoring import bounds_of
 from mofc.evaluation.statistics import Estimate
-from mofc.interfaces.objective import Objective
+from mofc.evaluation.trials import Trial, run_trial
 from mofc.interfaces.solver import Request
-from mofc.interfaces.suite import Suite
-from mofc.problem.plan import Plan
+from mofc.interfaces.suite import Cell, Suite
+from mofc.problem.instance import Instance
 from mofc.problem.preference import Preference
 
+BATCH_AGENTS = 4096
+BATCH_CELLS = 2**24
+"""The most agents, and the most map cells, whose instances and plans are held at once."""
 
-def get_suite(name: str) -> Suite:
-    return registry().get("suite", name)()
+
+def count_in(cell: Cell, instances: int) -> int:
+    return min(instances, cell.instances or instances)
 
 
 def run_suite(
     name: str,
+    suite: Suite,
     contenders: Sequence[Contender],
     request: Request,
     instances: int,
     advance: Callable[[], None],
 ) -> Evaluation:
     """Every contender on the first `instances` of each cell. `advance` is called for each plan."""
-    suite = get_suite(name)
     preferences = {cell.label: cell.preference or request.preference for cell in suite.cells}
     own = [objective for contender in contenders for objective in contender.definitions]
     names = list(dict.fromkeys([*suite.preference, *request.preference, *own]))
     objectives = shared_objectives(names, contenders)
-    tallies = [_Tally() for _ in contenders]
     for cell in suite.cells:
-        tasks = [cell.instance(index) for index in range(instances)]
+        cell.instance(0)  # A team that does not fit is refused before any long work.
+
+    bounds: dict[str, list[dict[str, np.ndarray]]] = collections.defaultdict(list)
+    trials: list[dict[str, list[Trial]]] = [collections.defaultdict(list) for _ in contenders]
+    for cell in suite.cells:
         asked = attrs.evolve(request, preference=preferences[cell.label])
-        for contender, tally in zip(contenders, tallies, strict=True):
-            for plan in contender.plans(tasks, asked, objectives):
-                if request.stop.is_set():
-                    raise KeyboardInterrupt
-                tally.add(_charged_to_limit(plan, objectives), asked.preference)
-                advance()
+        for batch in _batches(cell, count_in(cell, instances)):
+            bounds[cell.label].append(bounds_of(batch, objectives))
+            for contender, own_trials in zip(contenders, trials, strict=True):
+                trial = run_trial(contender, batch, asked, objectives, advance)
+                own_trials[cell.label].append(trial)
 
-    def by_cell(values: Mapping[str, list[float]]) -> dict[str, np.ndarray]:
-        whole = {k: v for k, v in values.items() if len(v) == len(suite.cells) * instances}
-        return {k: np.reshape(v, (-1, instances)).astype(float) for k, v in whole.items()}
-
-    labels = list(preferences)
+    floors = _joined(bounds, preferences)
     rows = [
-        Row.of(
-            by_cell(t.figures),
-            labels,
-            name=c.name,
-            kind="solver",
-            shield=t.shield,
-            ignored=t.ignored,
-        )
-        for c, t in zip(contenders, tallies, strict=True)
+        _solver_row(contender, request, own_trials, floors, preferences)
+        for contender, own_trials in zip(contenders, trials, strict=True)
     ]
-    rows.append(Row.of(by_cell(tallies[0].bounds), labels, name="lower bound", kind="bound"))
-    figures = {name: objective.figure for name, objective in objectives.items()}
-    rows += _published(suite, preferences)
-    return Evaluation(name, instances, figures, preferences, rows, suite.source)
+    return Evaluation(
+        suite=name,
+        instances=max(count_in(cell, instances) for cell in suite.cells),
+        objectives={name: objective.figure for name, objective in objectives.items()},
+        preferences=preferences,
+        rows=[
+            *rows,
+            Row.of(floors, name="lower bound", kind="bound"),
+            *_published(suite, preferences),
+        ],
+        source=suite.source,
+        groups=suite.groups,
+    )
 
 
-@attrs.define
-class _Tally:
-    figures: dict[str, list[float]] = attrs.Factory(lambda: collections.defaultdict(list))
-    bounds: dict[str, list[float]] = attrs.Factory(lambda: collections.defaultdict(list))
-    shield: bool | None = None
-    ignored: tuple[str, ...] = ()
-
-    def add(self, plan: Plan, preference: Preference) -> None:
-        self.shield, self.ignored = plan.shield, plan.ignored
-        found = {
-            "success": plan.solved,
-            **_with_mix(plan.figures, preference),
-            "seconds": plan.seconds,
-        }
-        for name, value in found.items():
-            self.figures[name].append(value)
-        bounds = {name: bound for name, bound in plan.lower_bounds.items() if name in plan.figures}
-        for name, value in _with_mix(bounds, preference).items():
-            self.bounds[name].append(value)
+def _batches(cell: Cell, count: int) -> Iterator[list[Instance]]:
+    """A cell's instances, in runs that share a team size and a map size."""
+    instances = (_limited(cell.instance(index)) for index in range(count))
+    for (agents, shape), alike in itertools.groupby(
+        instances, lambda instance: (instance.agents, instance.obstacles.shape)
+    ):
+        size = max(1, min(BATCH_AGENTS // agents, BATCH_CELLS // (shape[0] * shape[1])))
+        while batch := list(itertools.islice(alike, size)):
+            yield batch
 
 
-def _charged_to_limit(plan: Plan, objectives: Mapping[str, Objective]) -> Plan:
-    """A plan that fails, or overruns, is scored as far as the step limit, waiting where it ends."""
-    limit = plan.instance.step_limit
-    if limit is None or plan.makespan == limit or (plan.solved and plan.makespan < limit):
-        return plan
-    paths = plan.paths[np.minimum(np.arange(limit + 1), plan.makespan)]
-    return score(attrs.evolve(plan, paths=paths, status="failed"), objectives)
+def _limited(instance: Instance) -> Instance:
+    """A failure needs a limit to be charged to, or giving up at once would cost nothing."""
+    if instance.step_limit is not None:
+        return instance
+    longest = np.nan_to_num(bounds_of([instance], ["time"])["time"][0], posinf=0)
+    return attrs.evolve(instance, step_limit=256 + 4 * int(longest))
 
 
-def _with_mix(figures: Mapping[str, float], preference: Preference) -> dict[str, float]:
+def _solver_row(
+    contender: Contender,
+    request: Request,
+    trials: Mapping[str, Sequence[Trial]],
+    floors: Samples,
+    preferences: Mapping[str, Preference],
+) -> Row:
+    figures = {label: [trial.figures for trial in found] for label, found in trials.items()}
+    troubles = {
+        label: sum((trial.troubles for trial in found), collections.Counter[str]())
+        for label, found in trials.items()
+    }
+    return Row.of(
+        _joined(figures, preferences),
+        floors,
+        name=contender.name,
+        kind="solver",
+        shield=contender.adapt(request).shield if contender.acts else None,
+        ignored=max(trial.ignored for found in trials.values() for trial in found),
+        troubles={label: dict(counts) for label, counts in troubles.items() if counts},
+    )
+
+
+def _joined(
+    batches: Mapping[str, Sequence[Mapping[str, np.ndarray]]], preferences: Mapping[str, Preference]
+) -> Samples:
+    """Each cell's batches as one, with the MIX, less any figure that is not finite everywhere."""
+    cells = {
+        label: _with_mix(
+            {name: np.concatenate([b[name] for b in found], dtype=float) for name in found[0]},
+            preferences[label],
+        )
+        for label, found in batches.items()
+    }
+    whole = [
+        name
+        for name in next(iter(cells.values()))
+        if all(name in cell and np.isfinite(cell[name]).all() for cell in cells.values())
+    ]
+    return {label: {name: cell[name] for name in whole} for label, cell in cells.items()}
+
+
+def _with_mix(figures: Mapping[str, Any], preference: Preference) -> dict[str, Any]:
     """The figures, and their MIX if all that it weighs are among them."""
     known = all(name in figures for name, weight in preference.items() if weight)
     return {**figures, "mix": preference.mix(figures)} if known else dict(figures)

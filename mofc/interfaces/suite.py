@@ -1,8 +1,11 @@
-"""Suite: fixed test instances. A plugin registers a function that returns one."""
+"""Suite: fixed test instances. A plugin registers a function that returns one.
+
+The function may take `maps` (a Path), `agents` (team sizes) and `step_limit`, each with a default.
+"""
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import attrs
 import numpy as np
@@ -11,6 +14,10 @@ from mofc.problem.instance import Instance
 from mofc.problem.preference import Preference
 
 Purpose: TypeAlias = Literal["training", "calibration", "validation", "suite"]
+
+TEAM_SIZES = (4, 8, 16, 32, 64)
+PATH_FINDING = Preference.parse((0, 1), ("time", "flowtime"))
+"""Path-finding suites report the makespan too, but ask for the least sum of costs."""
 
 
 def random_stream(purpose: Purpose, *key: int) -> np.random.Generator:
@@ -30,6 +37,12 @@ class Cell:
     """Set where the preference is part of the setting; the caller's does not replace it."""
     published: Mapping[str, Mapping[str, float]] = attrs.Factory(dict)
     """By method, its published `success` and its figure for each objective."""
+    group: str = ""
+    """Shared by the cells that differ only in team size, such as a map's name."""
+    agents: int | None = None
+    """The team's size, in a cell of a group."""
+    instances: int | None = None
+    """How many instances there are, unless there is no end to them."""
 
 
 @attrs.frozen
@@ -43,3 +56,18 @@ class Suite:
     """For each cell."""
     source: str = ""
     """Where the published figures come from."""
+
+    @property
+    def groups(self) -> dict[str, dict[int, str]]:
+        """By group and team size, the cell's label. Empty unless every cell has a team size."""
+        groups: dict[str, dict[int, str]] = {}
+        for cell in self.cells:
+            if cell.agents is None:
+                return {}
+            groups.setdefault(cell.group, {})[cell.agents] = cell.label
+        return groups
+
+
+def team_cell(group: str, agents: int, instance: Callable[[int], Instance], **facts: Any) -> Cell:
+    """One team size of a group, under the usual label."""
+    return Cell(f"{group} {agents} agents", instance, group=group, agents=agents, **facts)

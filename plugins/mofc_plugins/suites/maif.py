@@ -38,6 +38,6 @@ def _cell(suite: str, side: int, agents: int, weight: float | None = None) -> mo
         if [row["suite"], row["side"], row["agents"], row["lambda"]] == setting
     }
     if weight is None:
-        return mofc.Cell(f"{side}x{side} {agents} agents", instance, published=published)
+        return mofc.team_cell(f"{side}x{side}", agents, instance, published=published)
     preference = mofc.Preference.parse((weight, 1 - weight), OBJECTIVES)
     return mofc.Cell(f"λ {weight}", instance, preference, published)

@@ -1,0 +1,87 @@
+"""One solver on some instances, judged by the suites' rules."""
+
+import collections
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import attrs
+import numpy as np
+
+from mofc.errors import InputError
+from mofc.evaluation.contender import Contender
+from mofc.evaluation.scoring import figures_of
+from mofc.interfaces.objective import Objective
+from mofc.interfaces.solver import Request
+from mofc.problem.instance import Instance
+from mofc.problem.plan import Plan
+
+TIMED_OUT = "ran out of time"
+
+
+@attrs.frozen(eq=False)
+class Trial:
+    figures: dict[str, np.ndarray]
+    """For each instance: `success`, the objectives, `seconds` and an actor's `blocked_share`."""
+    troubles: collections.Counter[str]
+    """How many instances it refused, by its reason, and on how many it ran out of time."""
+    ignored: tuple[str, ...]
+
+
+def run_trial(
+    contender: Contender,
+    instances: Sequence[Instance],
+    request: Request,
+    objectives: Mapping[str, Objective],
+    advance: Callable[[], None],
+) -> Trial:
+    """Solve and score instances that share their sizes, and that each have a step limit."""
+    plans, troubles = [], collections.Counter[str]()
+    for plan in _attempts(contender, instances, request, troubles):
+        if request.stop.is_set():
+            raise KeyboardInterrupt
+        if plan.status == "timeout":
+            troubles[TIMED_OUT] += 1
+        plans.append(plan)
+        advance()
+    charged = [_charged_to_limit(plan) for plan in plans]
+    solved = np.array([plan.solved for plan in charged])
+    figures = {"success": solved, **figures_of(charged, objectives)}
+    if "flowtime" in figures:  # In a failure, even the agents that arrived are charged in full.
+        limits = [plan.makespan for plan in charged]
+        figures["flowtime"] = np.where(solved, figures["flowtime"], limits)
+    figures["seconds"] = np.array([plan.seconds for plan in plans])
+    if contender.acts:
+        blocked = [plan.details.get("blocked_moves", 0) for plan in plans]
+        moves = [max(1, plan.makespan * plan.instance.agents) for plan in plans]
+        figures["blocked_share"] = np.divide(blocked, moves)
+    return Trial(figures, troubles, max(plan.ignored for plan in plans))
+
+
+def _attempts(
+    contender: Contender,
+    instances: Sequence[Instance],
+    request: Request,
+    troubles: collections.Counter[str],
+) -> Iterator[Plan]:
+    """A plan for each instance. Where the solver refuses one, the team stays on its starts."""
+    done = 0
+    try:
+        for plan in contender.unscored(instances, request):
+            done += 1
+            yield plan
+    except InputError as error:
+        if len(instances) == 1:
+            troubles[f"refused: {error}"] += 1
+            yield Plan(instances[0], instances[0].starts[None], "failed")
+            return
+        for instance in instances[done:]:  # A batch does not say which of them it refused.
+            yield from _attempts(contender, [instance], request, troubles)
+
+
+def _charged_to_limit(plan: Plan) -> Plan:
+    """A plan that fails, or overruns, is scored as far as the step limit, waiting where it ends."""
+    limit = plan.instance.step_limit
+    assert limit is not None
+    if plan.solved and plan.makespan <= limit:
+        return plan
+    paths = plan.paths[np.minimum(np.arange(limit + 1), plan.makespan)]
+    return attrs.evolve(plan, paths=paths, status="failed")
