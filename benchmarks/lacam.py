@@ -1,4 +1,4 @@
-"""`lacam` beside LaCAM3 (Okumura 2024), and alone on the whole MovingAI benchmark."""
+"""`lacam` beside LaCAM3, and alone on the whole MovingAI benchmark."""
 
 import enum
 import subprocess

@@ -38,8 +38,10 @@ def test_tables_made_in_batches_hold_the_shortest_distances(small_batches):
 def test_a_stop_ends_the_making_of_tables(small_batches):
     stop, onlooker = threading.Event(), Onlooker()
     stop.set()
-    assert run(onlooker, small_instance(0, 9, 12, 25), stop=stop).status == "timeout"
-    assert onlooker.task is None
+    instance = small_instance(0, 9, 12, 25)
+    plan = run(onlooker, instance, stop=stop)
+    assert (plan.status, onlooker.task) == ("timeout", None)
+    assert 0 < plan.lower_bounds["flowtime"] <= run(onlooker, instance).lower_bounds["flowtime"]
 
 
 def test_a_goal_out_of_reach_is_unsolvable():

@@ -32,13 +32,37 @@ class Graph(NamedTuple):
 
 
 def graph_of(obstacles: np.ndarray) -> Graph:
-    stride = obstacles.shape[1] + 2
-    free = np.flatnonzero(np.pad(~obstacles, 1)).astype(np.int32)
-    bordered = np.full((len(obstacles) + 2, stride), NOWHERE, dtype=np.int32)
-    bordered.ravel()[free] = np.arange(len(free), dtype=np.int32)
-    cells = np.stack([free // stride - 1, free % stride - 1], axis=1)
-    successors = np.stack([bordered.take(free + shift) for shift in mofc.MOVES @ (stride, 1)], 1)
-    return Graph(bordered[1:-1, 1:-1].copy(), cells, successors)
+    free = np.ascontiguousarray(~obstacles)
+    vertices = np.count_nonzero(free)
+    graph = Graph(
+        *(np.empty(shape, np.int32) for shape in (free.shape, (vertices, 2), (vertices, 5)))
+    )
+    _link(free, *graph)
+    return graph
+
+
+@kernel
+def _link(
+    free: np.ndarray, vertex_at: np.ndarray, cells: np.ndarray, successors: np.ndarray
+) -> None:
+    """Number the free cells, joining each to the one above it and the one to its left."""
+    vertex = 0
+    for row in range(free.shape[0]):
+        for col in range(free.shape[1]):
+            vertex_at[row, col] = vertex if free[row, col] else NOWHERE
+            if not free[row, col]:
+                continue
+            cells[vertex, 0], cells[vertex, 1] = row, col
+            above = vertex_at[row - 1, col] if row else NOWHERE
+            left = vertex_at[row, col - 1] if col else NOWHERE
+            moves = successors[vertex]
+            moves[WAIT], moves[UP], moves[LEFT] = vertex, above, left
+            moves[DOWN] = moves[RIGHT] = NOWHERE
+            if above != NOWHERE:
+                successors[above, DOWN] = vertex
+            if left != NOWHERE:
+                successors[left, RIGHT] = vertex
+            vertex += 1
 
 
 def distances_to(graph: Graph, goals: np.ndarray) -> np.ndarray:

@@ -16,8 +16,6 @@ from mofc_plugins.grid.swap import Scene, find_partners
 ACTIONS = 5
 REGRET_RATE = 0.9
 """How far one trial moves a regret toward what it saw."""
-SKIP_ODDS = 8
-"""An agent passes up one swap in this many, or two could back in and out of a junction forever."""
 
 
 class Steering(NamedTuple):
@@ -31,6 +29,8 @@ class Steering(NamedTuple):
     """float32 (agents, 5), by action: the steps lost by the agents that it pushed."""
     dice: np.ndarray
     swap: bool
+    skip: float
+    """The share of swaps passed up, so that two agents cannot repeat a failing one forever."""
     hindrance: bool
     trials: int
     """For `steer`, as the options ask."""
@@ -43,6 +43,7 @@ def steering_for(
     seed: int = 0,
     *,
     swap: bool = True,
+    skip: float = 0.0,
     hindrance: bool = True,
     regret: bool = True,
 ) -> Steering:
@@ -61,7 +62,15 @@ def steering_for(
     regrets = np.empty((agents, ACTIONS), dtype=np.float32)
     scene = Scene(successors, goals, distances, occupant)
     return Steering(
-        scene, pushes, keys, regrets, dice_from(seed), swap, hindrance, 3 if regret else 1
+        scene,
+        pushes,
+        keys,
+        regrets,
+        dice_from(seed),
+        swap,
+        float(skip),
+        hindrance,
+        3 if regret else 1,
     )
 
 
@@ -140,7 +149,7 @@ def _rank_moves(steering: Steering, agent: int, here: int) -> None:
         candidates[place] = steering.scene.successors[here, action]
     if steering.swap:
         ahead, behind = find_partners(steering.scene, agent, here, candidates[0])
-        if max(ahead, behind) != NOBODY and roll(steering.dice, SKIP_ODDS) == 0:
+        if max(ahead, behind) != NOBODY and roll(steering.dice, 1024) < 1024 * steering.skip:
             ahead = behind = NOBODY
         partners = steering.pushes.partners
         partners[agent, AHEAD], partners[agent, BEHIND] = ahead, behind

@@ -18,6 +18,8 @@ CORES: int = numba.config.NUMBA_NUM_THREADS
 """The cores that this process may use, unless the variable NUMBA_NUM_THREADS says fewer."""
 BATCH_ENTRIES = 2**21
 """Distances worked out between two looks at the clock: about ten milliseconds' worth."""
+HANDOVER_SECONDS = 2e-7
+"""What it takes, for each position in a plan, to write it out, validate it and score it."""
 
 
 class Task(NamedTuple):
@@ -67,17 +69,18 @@ class Planner(mofc.Solver):
     def solve(self, instance: mofc.Instance, request: mofc.Request) -> mofc.Plan:
         deadline = request.deadline()
         _check_memory(instance)
-        graph = graph_of(instance.obstacles)
-        starts, goals = graph.vertices(instance.starts), graph.vertices(instance.goals)
-        bounds = {}
+        bounds: dict[str, float] = {}
         with event.install_listener("numba:compile", _StopsTheClock(deadline, request)):
+            graph = graph_of(instance.obstacles)
+            starts, goals = graph.vertices(instance.starts), graph.vertices(instance.goals)
             distances = _distances_in_time(graph, goals, request, deadline)
             if distances is None:
+                bounds = _bounds(abs(instance.starts - instance.goals).sum(axis=1))
                 found = Found("timeout")
             elif (shortest := distances[np.arange(len(starts)), starts]).max() == UNREACHABLE:
                 found = Found("unsolvable", guarantee="a goal cannot be reached")
             else:
-                bounds = {"time": float(shortest.max()), "flowtime": float(shortest.mean())}
+                bounds = _bounds(shortest)
                 task = Task(graph, starts, goals, distances, instance.step_limit)
                 found = self.search(task, request, deadline)
         return mofc.Plan(
@@ -89,6 +92,15 @@ class Planner(mofc.Solver):
             details=found.details,
             seconds=deadline.elapsed,
         )
+
+
+def must_hand_over(deadline: mofc.Deadline, positions: int) -> bool:
+    """Whether a plan of that many steps × agents must be returned now to be on time."""
+    return deadline.remaining <= HANDOVER_SECONDS * positions
+
+
+def _bounds(fewest_steps: np.ndarray) -> dict[str, float]:
+    return {"time": float(fewest_steps.max()), "flowtime": float(fewest_steps.mean())}
 
 
 def _check_memory(instance: mofc.Instance) -> None:
@@ -111,14 +123,16 @@ def _distances_in_time(
     batch = max(1, BATCH_ENTRIES // len(graph.cells))
 
     def fill(first: int) -> bool:
-        if first and deadline.expired:
+        if deadline.expired:
             return False
         fill_distances(graph, goals[first : first + batch], tables[first:])
         return True
 
-    fill(0)
     if batch >= len(goals):
+        fill_distances(graph, goals, tables)
         return tables
+    if not fill(0):  # on this thread, so that no other looks at the clock during compilation
+        return None
     request.report("measuring distances")
     with ThreadPoolExecutor(CORES) as pool:
         # Leaving `map` early, on Ctrl-C too, cancels the batches that have not begun.

@@ -5,7 +5,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.steering import Driver, Steering, steering_for
-from mofc_plugins.planners.planner import Found, Planner, Task
+from mofc_plugins.planners.planner import Found, Planner, Task, must_hand_over
 
 MAX_POSITIONS = 2**27
 """The most steps × agents that are kept: half a gigabyte."""
@@ -26,9 +26,11 @@ class PIBTRules(Planner):
     def objectives(self) -> tuple[str, ...]:
         return ("flowtime",)
 
-    def steering(self, task: Task, seed: int) -> Steering:
+    def steering(self, task: Task, seed: int, skip: float = 0.0) -> Steering:
         rules = {"swap": self.swap, "hindrance": self.hindrance, "regret": self.regret}
-        return steering_for(task.graph.successors, task.goals, task.distances, seed, **rules)
+        return steering_for(
+            task.graph.successors, task.goals, task.distances, seed, skip=skip, **rules
+        )
 
 
 @attrs.frozen
@@ -53,7 +55,7 @@ class PIBT(PIBTRules):
                 closest, closest_at = remaining, step
             if step == last_step or step - closest_at >= self.patience:
                 return Found("failed", np.stack(steps))
-            if deadline.expired:
+            if must_hand_over(deadline, step * len(agents)):
                 return Found("timeout", np.stack(steps))
             if step % 100 == 99:
                 request.report(f"step {step + 1:,}: {remaining:,} moves to go")

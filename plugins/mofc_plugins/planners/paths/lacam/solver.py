@@ -9,13 +9,12 @@ from mofc_plugins.planners.paths.lacam.prover import Prover
 from mofc_plugins.planners.paths.lacam.refinery import Refinery
 from mofc_plugins.planners.paths.lacam.tree import EXHAUSTED, FOUND, Search
 from mofc_plugins.planners.paths.pibt import PIBTRules
-from mofc_plugins.planners.planner import CORES, Found, Task
+from mofc_plugins.planners.planner import CORES, Found, Task, must_hand_over
 
+SKIPPED_SWAPS = 1 / 8
 REPORT_SECONDS = 0.1
 STALL_SECONDS = 0.05
 """Refinement has stalled after this long without a gain, or a quarter of its time if more."""
-HANDOVER_SECONDS = 2e-7
-"""Kept back for each position in the plan, to write it out, validate it and score it."""
 
 
 @attrs.frozen
@@ -34,7 +33,7 @@ class LaCAM(PIBTRules):
     def search(self, task: Task, request: mofc.Request, deadline: mofc.Deadline) -> Found:
         if task.shortest.max() > task.horizon:
             return Found("unsolvable", guarantee="a goal lies beyond the step limit")
-        steering = self.steering(task, request.seed)
+        steering = self.steering(task, request.seed, SKIPPED_SWAPS)
         search = Search(steering, task.starts)
         outcome = search.run(deadline, report=request.report)
         if outcome == EXHAUSTED:
@@ -72,7 +71,7 @@ class LaCAM(PIBTRules):
 
     def _is_done(self, progress: "_Progress", plan: np.ndarray) -> bool:
         good_enough = not progress.late and (progress.optimal or not self.refine)
-        return good_enough or progress.deadline.remaining <= HANDOVER_SECONDS * plan.size
+        return good_enough or must_hand_over(progress.deadline, plan.size)
 
 
 @attrs.define
