@@ -1,4 +1,4 @@
-"""Run by POGEMA's own Python: prints the agent-steps per second of one timing for each line read."""
+"""Run by POGEMA's own Python: for each line read, prints one timing in agent-steps per second."""
 
 import json
 import sys

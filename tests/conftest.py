@@ -17,6 +17,8 @@ def _kernel_cache():
 os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.pop("MLFLOW_TRACKING_URI", None)
+os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +43,22 @@ def page():
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
         yield browser.new_page(viewport={"width": 1400, "height": 900})
         browser.close()
+
+
+@pytest.fixture
+def plugins():
+    """The registry. Whatever a test adds to it is gone afterwards."""
+    import mofc
+
+    registry = mofc.registry()
+    before = {kind: dict(entries) for kind, entries in registry.entries.items()}
+    files = set(registry._files)
+    yield registry
+    registry.entries, registry._files = before, files
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -58,6 +58,14 @@ def _read(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
 def _extend(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with `changes`. What belonged to a replaced part, budget or objective is dropped."""
     kept, changes = dict(base), dict(changes)
+    options = changes.get("objective", {})
+    if not isinstance(options, Mapping) or not all(
+        isinstance(v, Mapping) for v in options.values()
+    ):
+        raise InputError(
+            "`objective` holds options, as in objective.turns.penalty=2. "
+            "To choose the objectives, set `objectives`."
+        )
     for kind in PARTS:
         if kind in changes and not isinstance(changes[kind], Mapping):
             changes[kind] = {"name": changes[kind]}

@@ -63,6 +63,8 @@ def _in_order(given: PreferenceLike, objectives: Sequence[str]) -> list[float]:
             if name not in objectives:
                 raise unknown("objective in the preference", name, objectives)
         return [_weight(given.get(name, 0)) for name in objectives]
+    if isinstance(given, int | float):
+        given = [given]
     if len(given) != len(objectives):
         raise InputError(
             f"The preference has {len(given)} weight(s), but there are {len(objectives)} "

@@ -6,7 +6,7 @@ import os
 import re
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -101,8 +101,10 @@ class RunFolder:
 
     def abandon(self) -> None:
         """Undo `begin`, for a run that never trained."""
-        self.recipe.unlink()
-        self.identity.unlink()
+        for file in (self.recipe, self.identity, self.path / LOCK):
+            file.unlink(missing_ok=True)
+        with suppress(OSError):  # as when it is the working folder
+            self.path.rmdir()
 
     def read_identity(self) -> dict[str, Any]:
         """The run's `key` in the tracker, the `home` that it was started from and its `plugins`."""

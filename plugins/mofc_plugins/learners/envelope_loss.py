@@ -1,6 +1,6 @@
 """The envelope target and the homotopy loss, for B transitions under P preferences each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import torch
 from torch import Tensor
@@ -81,7 +81,7 @@ class _Repeated(Mapping[str, Tensor]):
     def __getitem__(self, key: str) -> Tensor:
         return _repeat(self.observation[key], self.count)
 
-    def __iter__(self):  # type: ignore[no-untyped-def]
+    def __iter__(self) -> Iterator[str]:
         return iter(self.observation)
 
     def __len__(self) -> int:
