@@ -9,4 +9,5 @@ def mofc_encoders() -> dict[str, str]:
         "formation": f"{__name__}.formation:FormationEncoder",
         "goal-direction": f"{__name__}.goal_direction:GoalDirection",
         "guidance": f"{__name__}.guidance:Guidance",
+        "heuristic-attention": f"{__name__}.heuristic_attention:HeuristicAttention",
     }

@@ -27,6 +27,9 @@ class GridEnvironment(mofc.Environment):
     """Above 1, agents bid for contested cells with the score that they would lose."""
     shield_pull: float = attrs.field(default=0.0, validator=ge(0))
     """While a team gains no ground, each step adds this to the score of a move toward the goal."""
+    shield_escape: float = attrs.field(default=0.0, validator=ge(0))
+    """If above 0, deadlocks are left locally, in place of shaking a stalled team: an agent that
+    has wasted about this many steps follows PIBT for a while, and two in a corridor swap."""
     patience: int = attrs.field(default=12, validator=ge(0))
     """A training episode is cut short after this many steps without gaining ground; 0 is never."""
     rewards: Rewards = attrs.Factory(Rewards)
@@ -51,7 +54,7 @@ class GridEnvironment(mofc.Environment):
     ) -> GridWorlds:
         agents, height, width = self.largest()
         board = empty_board(worlds, agents, height, width, vertices=height * width)
-        shield = Shield(self.shield_rounds, pull=self.shield_pull) if self.shield else None
+        shield = self._shield(seed=0) if self.shield else None
         # The first episodes are of any size: they are all that a validation plays.
         course, drawn = self.course(), itertools.count()
 
@@ -73,8 +76,11 @@ class GridEnvironment(mofc.Environment):
     ) -> GridWorlds:
         sizes = [(i.agents, *i.obstacles.shape, int((~i.obstacles).sum())) for i in instances]
         board = empty_board(len(instances), *np.max(sizes, axis=0))
-        guard = Shield(self.shield_rounds, seed, self.shield_pull) if shield else None
+        guard = self._shield(seed) if shield else None
         return GridWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
+
+    def _shield(self, seed: int) -> Shield:
+        return Shield(self.shield_rounds, seed, self.shield_pull, self.shield_escape)
 
     def distances(self, instance: mofc.Instance, positions: np.ndarray) -> np.ndarray:
         graph = graph_of(instance.obstacles)

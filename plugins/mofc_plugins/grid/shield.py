@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 
 from mofc_plugins.grid.board import Board
+from mofc_plugins.grid.escape import escaping
 from mofc_plugins.grid.simulator import Moved, move_shielded, shaken
 from mofc_plugins.grid.views import slopes
 
@@ -20,8 +21,20 @@ class Shield:
     rounds: int
     seed: int = 0
     pull: float = 0.0
+    escape: float = 0.0
 
-    def move(self, board: Board, scores: np.ndarray, t: np.ndarray, stalled: np.ndarray) -> Moved:
+    def move(
+        self,
+        board: Board,
+        scores: np.ndarray,
+        t: np.ndarray,
+        stalled: np.ndarray,
+        frustration: np.ndarray,
+    ) -> Moved:
+        if self.escape:
+            noise = shaken(np.zeros_like(scores), np.ones(len(t)), t, self.seed)
+            scores = escaping(board, scores, frustration, self.escape, noise)
+            return move_shielded(board, scores, np.full(len(t), self.rounds))
         # A strict ranking can livelock. Once a team stops gaining ground, the shield samples the
         # ranking instead, and keeps to PIBT's own priorities, which let every agent lead in time.
         heat = (HEAT * (stalled - CALM_STEPS)).clip(0, HOTTEST)

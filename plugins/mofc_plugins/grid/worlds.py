@@ -12,10 +12,12 @@ import numpy as np
 import mofc
 from mofc_plugins.grid.board import Board, set_up
 from mofc_plugins.grid.curriculum import Course, Curriculum
+from mofc_plugins.grid.escape import keep_tallies
 from mofc_plugins.grid.graph import UNREACHABLE
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
 from mofc_plugins.grid.simulator import ACTIONS, move_unshielded
+from mofc_plugins.grid.urgency import diameter, urgency
 
 if TYPE_CHECKING:
     from gymnasium import spaces
@@ -33,6 +35,10 @@ class Episodes:
     """[W], the team's least summed distance so far."""
     stalled: np.ndarray
     """int [W], the steps since that record."""
+    rested: np.ndarray
+    """int [W, A], the steps that the agent has waited on its goal since it last arrived."""
+    frustration: np.ndarray
+    """[W, A], about how many of its recent steps have gained nothing."""
 
 
 class GridWorlds(mofc.Worlds):
@@ -59,6 +65,8 @@ class GridWorlds(mofc.Worlds):
             arrived=np.zeros((worlds, agents), dtype=bool),
             record=np.zeros(worlds),
             stalled=np.zeros(worlds, dtype=np.int64),
+            rested=np.zeros((worlds, agents), dtype=np.int32),
+            frustration=np.zeros((worlds, agents), dtype=np.float32),
         )
         self.accrued = np.zeros((worlds, agents, len(objectives)))
         self._maps: dict[Callable[..., np.ndarray], list[np.ndarray | None]] = {}
@@ -79,7 +87,9 @@ class GridWorlds(mofc.Worlds):
             )
         scores = np.ascontiguousarray(scores, dtype=np.float32)
         if self.shield:
-            moved = self.shield.move(self.board, scores, before.t, episodes.stalled)
+            moved = self.shield.move(
+                self.board, scores, before.t, episodes.stalled, episodes.frustration
+            )
         else:
             moved = move_unshielded(self.board, scores)
         self.state = attrs.evolve(
@@ -92,18 +102,19 @@ class GridWorlds(mofc.Worlds):
             t=before.t + 1,
             distances=lambda: moved.distances,
         )
+        keep_tallies(before.distances, moved.distances, episodes.rested, episodes.frustration)
         remaining = moved.distances.sum(axis=1)
         episodes.stalled = (episodes.stalled + 1) * (remaining >= episodes.record)
         episodes.record = np.minimum(episodes.record, remaining)
         arrives = (moved.distances == 0) & ~episodes.arrived
         episodes.arrived |= arrives
         out_of_steps = (self.state.t >= episodes.limit) | (episodes.stalled >= self.patience)
-        costs = self.ledger.costs(self.state)
+        costs, progress = self.ledger.costs(self.state), before.distances - moved.distances
         self.accrued += costs
         return mofc.Outcome(
             costs=costs,
-            signal=self.rewards.signal(costs, self.state, arrives, self.board.extent),
-            progress=before.distances - moved.distances,
+            signal=self.rewards.signal(self, costs, progress, arrives),
+            progress=progress,
             actions=moved.actions,
             terminated=remaining == 0,
             truncated=(remaining > 0) & out_of_steps,
@@ -127,6 +138,15 @@ class GridWorlds(mofc.Worlds):
                 obstacles = self.board.obstacles[world, :height, :width]
                 maps[world] = compute(obstacles, self.state.goals[world, :agents])
         return maps  # type: ignore[return-value]
+
+    def trips(self) -> np.ndarray:
+        """[W, A], each agent's steps so far and to come, in diameters; 0 once it has arrived."""
+        steps = (self.state.t[:, None] + self.state.distances) * ~self.episodes.arrived
+        return (steps / np.array(self.heuristic_maps(diameter))).astype(np.float32)
+
+    def stakes(self, haste: float) -> np.ndarray:
+        """[W, A], what a step is worth to each agent: 1, and up to `haste` more on a long trip."""
+        return 1 + haste * urgency(self.trips())
 
     def state_dict(self) -> dict[str, Any]:
         return {
@@ -155,7 +175,8 @@ class GridWorlds(mofc.Worlds):
         self._read_board(fresh, carried)
         self.episodes.arrived[fresh] = self.state.distances[fresh] == 0
         self.episodes.record[fresh] = self.state.distances[fresh].sum(axis=1)
-        self.episodes.stalled[fresh] = 0
+        self.episodes.stalled[fresh] = self.episodes.rested[fresh] = 0
+        self.episodes.frustration[fresh] = 0
         self.accrued[fresh] = self.ledger.start(self.state, fresh)
 
     def _ample_steps(self, world: int) -> int:
