@@ -8,12 +8,15 @@ import attrs
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.kernel import inlined, kernel
 from mofc_plugins.planners.search.timetable import (
+    END,
     FOREVER,
+    NEXT,
     Conflict,
     Timetable,
     add_stay,
+    meets,
     remove_stays,
 )
 
@@ -75,3 +78,12 @@ def impose(table: Timetable, bans: np.ndarray) -> None:
 def lift(table: Timetable, bans: np.ndarray) -> None:
     for ban in range(len(bans)):
         remove_stays(table, np.int64(bans[ban, 0]), np.int64(NOBODY))
+
+
+@inlined
+def is_banned(heads: np.ndarray, stays: np.ndarray, source: int, vertex: int, step: int) -> bool:
+    """Whether the move from `source` that reaches `vertex` at `step` meets any stay."""
+    stay = heads[vertex]
+    while stay != END and not meets(stays, stay, source, step):
+        stay = stays[stay, NEXT]
+    return stay != END

@@ -1,11 +1,14 @@
 """Keeping a search to its time and its memory."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+import psutil
 
 import mofc
 
 SLICE_SECONDS = 0.01
+LOOK_SECONDS = 0.1
 
 
 class CutShort(Exception):
@@ -33,3 +36,23 @@ def slices(deadline: mofc.Deadline, work: int = 64) -> Iterator[int]:
         yield work
         taken = time.perf_counter() - started
         work = max(1, int(work * SLICE_SECONDS / max(taken, SLICE_SECONDS / 2)))
+
+
+class Watch:
+    """Looks after a search that runs in Python: its deadline, its memory and its progress."""
+
+    def __init__(self, deadline: mofc.Deadline, report: Callable[[str], None], gigabytes: float):
+        self.deadline, self.report = deadline, report
+        self._process = psutil.Process()
+        self._ceiling = self._process.memory_info().rss + gigabytes * 1e9
+        self._next_look = 0.0
+
+    def check(self, news: Callable[[], str] | None = None) -> None:
+        """Raise CutShort at a limit, and now and then report the news. Cheap to call."""
+        if self.deadline.expired:
+            raise OutOfTime
+        if news and self.deadline.elapsed >= self._next_look:
+            self._next_look = self.deadline.elapsed + LOOK_SECONDS
+            self.report(news())
+            if self._process.memory_info().rss > self._ceiling:
+                raise OutOfMemory

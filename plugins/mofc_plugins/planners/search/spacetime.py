@@ -168,7 +168,11 @@ def _search(
         if barred and stays[stay, FIRST] <= min(stays[stay, LAST], window):
             finish = max(finish, min(stays[stay, LAST], window) + 1)
         stay = stays[stay, NEXT]
-    static = max(horizon, finish, len(row_tolls), latest % FOREVER, window % FOREVER)
+    static = max(finish, len(row_tolls), window % FOREVER)
+    for other in range(len(penalties)):
+        # Where penalties only break ties, a later visit cannot be the better one.
+        if len(row_tolls) or penalties[other] << 8 > step_cost:
+            static = max(static, horizon, latest % FOREVER)
     for ban in range(len(bans)):
         static = max(static, bans[ban, 1] + 1, bans[ban, 2] % FOREVER + 1)
 
