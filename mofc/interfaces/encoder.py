@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from mofc.interfaces.environment import Worlds
 from mofc.interfaces.network import Observation, Shapes
 
@@ -21,11 +23,15 @@ class Encoder(ABC):
 
     def observation(self, worlds: Worlds) -> Observation:
         """What `observe` gives, with the arrays that every observation has."""
+        seen, by_move = self.observe(worlds), worlds.move_features()
+        if by_move.size and "moves" in seen:
+            by_move = np.take_along_axis(by_move, seen["moves"][..., None], axis=2)
+        by_move = by_move.reshape(*worlds.present.shape, -1)
         return {
-            **self.observe(worlds),
+            **seen,
             "present": worlds.present.copy(),
             "accrued": worlds.accrued.astype("float32"),
-            "extras": worlds.features(),
+            "extras": np.concatenate([worlds.features(), by_move], axis=2),
         }
 
     @abstractmethod

@@ -10,7 +10,8 @@ import attrs
 import numpy as np
 
 from mofc.errors import InputError
-from mofc.interfaces.objective import Objective
+from mofc.interfaces.ledger import Ledger
+from mofc.interfaces.objective import Objective, Step
 from mofc.problem.instance import Instance
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class Worlds(ABC):
     """bool [W, A], the places that hold an agent."""
     accrued: np.ndarray
     """[W, A, K], the episode's costs so far."""
+    ledger: Ledger
+    """Where `state` is a `Step`, what runs the objectives on it."""
 
     @property
     @abstractmethod
@@ -65,6 +68,12 @@ class Worlds(ABC):
     def features(self) -> np.ndarray:
         """float32 [W, A, F], what the objectives add to an observation."""
         return np.empty((*self.present.shape, 0), dtype=np.float32)
+
+    def move_features(self) -> np.ndarray:
+        """float32 [W, A, actions, F], what they add about each action."""
+        if isinstance(self.state, Step):
+            return self.ledger.move_features(self.state)
+        return np.empty((*self.present.shape, self.action_space.n, 0), dtype=np.float32)
 
     def state_dict(self) -> dict[str, Any]:
         """All that an exact resume needs, as arrays and plain values."""

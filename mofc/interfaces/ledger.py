@@ -7,6 +7,7 @@ import numpy as np
 
 from mofc.errors import PluginError
 from mofc.interfaces.objective import Objective, Step
+from mofc.problem.instance import MOVES
 
 
 class Ledger:
@@ -40,19 +41,26 @@ class Ledger:
 
     def features(self, step: Step) -> np.ndarray:
         """float32 [W, A, F], all the objectives' features side by side."""
-        blocks = [np.empty((*step.present.shape, 0))]
-        for name in self.objectives:
-            if (features := self._call(name, "features", step)) is None:
-                continue
-            if features.shape[:-1] != step.present.shape:
-                raise _misshapen(name, "features", features, f"{step.present.shape} + (F,)")
-            blocks.append(np.where(step.present[..., None], features, 0))
-            _check_finite(name, "features", blocks[-1])
-        return np.concatenate(blocks, axis=-1, dtype=np.float32)
+        return self._gather("features", step, step.present.shape)
+
+    def move_features(self, step: Step) -> np.ndarray:
+        """float32 [W, A, 5, F], likewise."""
+        return self._gather("move_features", step, (*step.present.shape, len(MOVES)))
 
     def lower_bounds(self, step: Step) -> dict[str, np.ndarray]:
         bounds = {name: self._call(name, "lower_bound", step) for name in self.objectives}
         return {name: bound for name, bound in bounds.items() if bound is not None}
+
+    def _gather(self, method: str, step: Step, shape: tuple[int, ...]) -> np.ndarray:
+        blocks = [np.empty((*shape, 0))]
+        for name in self.objectives:
+            if (features := self._call(name, method, step)) is None:
+                continue
+            if features.shape[:-1] != shape:
+                raise _misshapen(name, method, features, f"{shape} + (F,)")
+            blocks.append(np.where(step.present.T, features.T, 0).T)
+            _check_finite(name, method, blocks[-1])
+        return np.concatenate(blocks, axis=-1, dtype=np.float32)
 
     def _call(self, name: str, method: str, step: Step) -> np.ndarray | None:
         if name in self.memories:

@@ -7,6 +7,8 @@ from typing import ClassVar, Self
 import attrs
 import numpy as np
 
+from mofc.problem.instance import MOVES
+
 
 @attrs.frozen(eq=False)
 class Step:
@@ -42,6 +44,12 @@ class Step:
         """int [W, A], the steps to the goal, ignoring other agents."""
         return self._distances()
 
+    @property
+    def destinations(self) -> np.ndarray:
+        """int [W, A, 5, 2], the cell that each action leads to, or its own if off the map."""
+        last = np.subtract(self.obstacles.shape[1:], 1)
+        return (self.positions[:, :, None] + MOVES).clip(0, last)
+
     def select(self, worlds: np.ndarray | slice) -> Self:
         """The same step in some of the worlds."""
         fields = attrs.asdict(self, recurse=False)
@@ -69,6 +77,13 @@ class Objective(ABC):
 
     def features(self, step: Step) -> np.ndarray | None:
         """float [W, A, F] of about unit size, added to what any encoder shows the policy."""
+        return None
+
+    def move_features(self, step: Step) -> np.ndarray | None:
+        """float [W, A, 5, F] of about unit size: features of each of an agent's five actions.
+
+        Put here whatever has a direction. An encoder may turn the view, and these turn with it.
+        """
         return None
 
     def lower_bound(self, step: Step) -> np.ndarray | None:
