@@ -8,7 +8,8 @@ import attrs
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.kernel import inlined, kernel
+from mofc_plugins.grid.kernel import inlined
+from mofc_plugins.grid.lean import lean
 from mofc_plugins.planners.search.timetable import (
     END,
     FOREVER,
@@ -67,14 +68,14 @@ class Constraints:
 UNCONSTRAINED = Constraints()
 
 
-@kernel
+@lean
 def impose(table: Timetable, bans: np.ndarray) -> None:
     """Enter `Constraints.rows` in a timetable, as stays that NOBODY owns."""
     for ban in range(len(bans)):
         add_stay(table, bans[ban, 0], bans[ban, 1], bans[ban, 2], bans[ban, 3], NOBODY)
 
 
-@kernel
+@lean
 def lift(table: Timetable, bans: np.ndarray) -> None:
     for ban in range(len(bans)):
         remove_stays(table, np.int64(bans[ban, 0]), np.int64(NOBODY))

@@ -46,13 +46,15 @@ class Watch:
         self._process = psutil.Process()
         self._ceiling = self._process.memory_info().rss + gigabytes * 1e9
         self._next_look = 0.0
+        self._news: Callable[[], str] = lambda: "searching"
 
     def check(self, news: Callable[[], str] | None = None) -> None:
-        """Raise CutShort at a limit, and now and then report the news. Cheap to call."""
+        """Raise CutShort at a limit, and now and then report the latest news. Cheap to call."""
         if self.deadline.expired:
             raise OutOfTime
-        if news and self.deadline.elapsed >= self._next_look:
+        self._news = news or self._news
+        if self.deadline.elapsed >= self._next_look:
             self._next_look = self.deadline.elapsed + LOOK_SECONDS
-            self.report(news())
+            self.report(self._news())
             if self._process.memory_info().rss > self._ceiling:
                 raise OutOfMemory

@@ -11,7 +11,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.kernel import inlined, kernel
+from mofc_plugins.grid.lean import lean
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search.constraints import UNCONSTRAINED, Constraints, impose, lift
 from mofc_plugins.planners.search.hashing import clear_table, intern, new_table, table_size
@@ -137,7 +137,7 @@ class PathFinder:
         self._path = np.empty(states, dtype=np.int32)
 
 
-@kernel
+@lean
 def _search(
     successors: np.ndarray,
     cells: np.ndarray,
@@ -236,7 +236,7 @@ def _search(
     return outcome
 
 
-@inlined
+@lean
 def _penalty(stays: np.ndarray, stay: int, agent: int, penalties: np.ndarray) -> int:
     owner = stays[stay, OWNER]
     return BARRED if owner == NOBODY else penalties[owner] * (owner != agent)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
-from mofc_plugins.grid.kernel import inlined, kernel
+from mofc_plugins.grid.kernel import inlined
+from mofc_plugins.grid.lean import lean
 
 FOREVER = 1 << 30
 """In place of a last step."""
@@ -36,6 +37,11 @@ class Conflict(NamedTuple):
     vertex: int
     source: int
     """NOWHERE unless they swap."""
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The two agents, the lower first."""
+        return (self.agent, self.other) if self.agent < self.other else (self.other, self.agent)
 
 
 def new_timetable(vertices: int, capacity: int, keep: Timetable | None = None) -> Timetable:
@@ -66,7 +72,7 @@ def add_stay(table: Timetable, vertex: int, first: int, last: int, exit: int, ow
     heads[vertex] = stay
 
 
-@kernel
+@lean
 def remove_stays(table: Timetable, vertex: int, owner: int) -> None:
     """Remove all the stays that `owner` has on `vertex`."""
     heads, stays = table
@@ -84,7 +90,7 @@ def remove_stays(table: Timetable, vertex: int, owner: int) -> None:
         stay = after
 
 
-@kernel
+@lean
 def replace_path(table: Timetable, agent: int, old: np.ndarray, new: np.ndarray) -> None:
     """Swap an agent's path, int32 (steps + 1,) or empty. It stays on its last vertex forever."""
     for step in range(len(old)):
@@ -98,7 +104,7 @@ def replace_path(table: Timetable, agent: int, old: np.ndarray, new: np.ndarray)
         add_stay(table, new[-1], first, FOREVER, NOWHERE, agent)
 
 
-@kernel
+@lean
 def find_conflicts(table: Timetable, agent: int, path: np.ndarray, out: np.ndarray) -> int:
     """Count the conflicts of a path with the other agents' stays.
 

@@ -1,19 +1,24 @@
-"""Best-first search of the constraint tree, for the sum of costs."""
+"""Best-first search of the constraint tree, for the sum of costs.
+
+With a heuristic, a node tries a few splits and keeps the one that raises its children's estimates
+most: strong branching, as in integer programming. It tries those that did best elsewhere.
+"""
 
 import heapq
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from mofc_plugins.planners.paths.cbs.cover import Cover
 from mofc_plugins.planners.paths.cbs.splits import Split, Splitter
 from mofc_plugins.planners.search.spacetime import PathFinder
-from mofc_plugins.planners.search.timetable import NO_PATH
 from mofc_plugins.planners.search.tree import Node
 
-X = dict(pair=16, cap=4, eps=0.2, rate=0.3, enough=99, key=1, k=1)
-PAIR_EXPANSIONS = 16
-"""Past this many, a pair's search gives its lower bound in place of its optimum."""
+TRIALS = 3
+"""The splits that a node tries."""
+LEAST_RISE, MOST_RISE = 0.2, 4
+"""A split's gain is the product of the rises in its children's estimates, each held to these."""
+FORGETTING = 0.3
+"""The weight of the latest gain in the running mean of a kind of split."""
 
 
 class Rated(NamedTuple):
@@ -25,95 +30,84 @@ class Rated(NamedTuple):
 
 
 class BestFirst:
-    """One search. After a cut, `bound` and `expanded` say how far it got."""
+    """Call `expand` until `best` has no conflicts or `bound` is infinite."""
 
-    def __init__(self, finder: PathFinder, splitter: Splitter, pairs: "Pairs | None") -> None:
-        self.finder, self.splitter, self.pairs = finder, splitter, pairs
-        self.bound: float = 0
-        """No plan below the root costs less than the root plus this."""
-        self.expanded = 0
+    def __init__(
+        self,
+        root: Node,
+        finder: PathFinder,
+        splitter: Splitter,
+        heuristic: Callable[[Node], float] | None = None,
+    ) -> None:
+        self._finder, self._splitter, self._heuristic = finder, splitter, heuristic
         self._gains: dict[Hashable, float] = {}
+        self._serial = 0
+        self._queue: list[tuple[float, int, int, Rated]] = []
+        """By bound, then fewest conflicts, then newest."""
+        self._add(self._rated(root, 0), 0)
 
-    def run(self, root: Node, max_expansions: float = math.inf) -> Node | None:
-        """The cheapest node without conflicts, unless there is none or the search is too long."""
-        # Entries: the bound, fewest conflicts, newest, and the node.
-        first = self._rated(root, 0)
-        queue, serial = [(first.estimate, 0, 0, first)], 0
-        while queue and queue[0][0] < math.inf:
-            self.bound, _, _, parent = heapq.heappop(queue)
-            if not parent.node.conflicts:
-                return parent.node
-            if self.expanded >= max_expansions:
-                return None
-            self.splitter.watch.check(self._news if max_expansions == math.inf else None)
-            self.expanded += 1
-            for child in self._expand(parent):
-                serial -= 1
-                bound = max(self.bound, child.estimate)
-                heapq.heappush(queue, (bound, len(child.node.conflicts), serial, child))
-        self.bound = math.inf
-        return None
+    @property
+    def bound(self) -> float:
+        """No plan costs less than the root plus this."""
+        return self._queue[0][0] if self._queue else math.inf
 
-    def _news(self) -> str:
-        return f"{self.expanded:,} nodes; the agents' delays add up to at least {self.bound:.0f}"
+    @property
+    def best(self) -> Node:
+        return self._queue[0][-1].node
+
+    def expand(self) -> None:
+        bound, _, _, parent = heapq.heappop(self._queue)
+        for child in self._best_children(parent):
+            self._add(child, bound)
+
+    def _add(self, rated: Rated, bound: float) -> None:
+        self._serial -= 1
+        entry = max(bound, rated.estimate), len(rated.node.conflicts), self._serial, rated
+        heapq.heappush(self._queue, entry)
 
     def _rated(self, node: Node, delay: int) -> Rated:
-        return Rated(node, delay, delay + (self.pairs.least_delay(node) if self.pairs else 0))
+        return Rated(node, delay, delay + (self._heuristic(node) if self._heuristic else 0))
 
-    def _expand(self, parent: Rated) -> list[Rated]:
-        """The children of the split that raises their estimates most, of the few that are tried."""
-        best, best_gain, tried = [], -1.0, 0
-        for pair, split in self._candidates(parent.node):
+    def _best_children(self, parent: Rated) -> list[Rated]:
+        best, best_gain = [], 0.0
+        for kind, split in self._candidates(parent.node):
             children = self._children(parent, split)
-            if len(children) == 1 and children[0].node.constraints is parent.node.constraints:
+            if children and children[0].node.constraints is parent.node.constraints:  # a bypass
                 return children
-            rises = [min(max(c.estimate - parent.estimate, 0), X["cap"]) for c in children]
-            gain = math.prod(r + X["eps"] for r in [*rises, X["cap"], X["cap"]][:2])
-            self._gains[pair] = (
-                gain
-                if pair not in self._gains
-                else (1 - X["rate"]) * self._gains[pair] + X["rate"] * gain
-            )
+            gain = _gain(parent, children)
+            mean = self._gains.get(kind, gain)
+            self._gains[kind] = mean + FORGETTING * (gain - mean)
             if gain > best_gain:
                 best, best_gain = children, gain
-            if best_gain >= X["enough"]:
-                break
         return best
 
-    def _candidates(self, node: Node) -> list:
-        if not self.splitter.use.prioritise:
-            return [(None, self.splitter.split(node, min(node.conflicts)))]
-        splits = {}
+    def _candidates(self, node: Node) -> list[tuple[Hashable, Split]]:
+        """The splits to try, each with its kind: its pair of agents and its class."""
+        if not self._splitter.use.prioritise:
+            return [(None, self._splitter.split(node, min(node.conflicts)))]
+        ranked = []
         for conflict in node.conflicts:
-            split = self.splitter.split(node, conflict)
-            rank = split.delayed, split.kind, conflict.step
-            pair = (*sorted(conflict[1:3]), *((split.delayed, split.kind) if X["key"] else ()))
-            if pair not in splits or rank > splits[pair][0]:
-                splits[pair] = rank, split
-        order = sorted(
-            splits,
-            key=lambda pair: (
-                self._gains.get(pair, math.inf) if self.pairs else 0,
-                splits[pair][0],
-            ),
-            reverse=True,
-        )
-        return [(pair, splits[pair][1]) for pair in order[: X["k"] if self.pairs else 1]]
+            split = self._splitter.split(node, conflict)
+            ranked.append(((split.delayed, split.reasoning, conflict.step), conflict.pair, split))
+        ranked.sort(key=lambda entry: entry[0], reverse=True)
+        splits: dict[Hashable, Split] = {}
+        for rank, pair, split in ranked:
+            splits.setdefault((pair, rank[:2]), split)
+        if not self._heuristic:
+            return list(splits.items())[:1]
+        return sorted(splits.items(), key=lambda item: -self._gains.get(item[0], math.inf))[:TRIALS]
 
     def _children(self, parent: Rated, split: Split) -> list[Rated]:
         """The children that have paths, or else the parent with a bypass."""
-        node, children = parent.node, []
+        node, finder, children = parent.node, self._finder, []
         for agent, bans, earliest, settles in split.branches:
             constraints = node.constraints[agent].adding(bans, earliest)
-            child = node.child(agent, constraints, self.finder.reservations, self.finder.find)
+            child = node.child(agent, constraints, finder.reservations, finder.find)
             if child is None:
                 continue
             dearer = len(child.paths[agent]) - len(node.paths[agent])
-            if (
-                self.splitter.use.bypass
-                and not dearer
-                and len(child.conflicts) < len(node.conflicts)
-            ):
+            better = not dearer and len(child.conflicts) < len(node.conflicts)
+            if better and self._splitter.use.bypass:
                 return [self._rated(child._replace(constraints=node.constraints), parent.delay)]
             if settles:
                 owner, step = settles
@@ -122,29 +116,7 @@ class BestFirst:
         return [self._rated(*child) for child in children]
 
 
-class Pairs:
-    """The weighted dependency graph (Li et al. 2019): a bound from each pair searched alone."""
-
-    def __init__(self, finder: PathFinder, splitter: Splitter) -> None:
-        self.finder, self.splitter, self.cover = finder, splitter, Cover()
-        self._known: dict[Hashable, float] = {}
-
-    def least_delay(self, node: Node) -> float:
-        """A lower bound on what resolving the node's conflicts adds to its cost."""
-        pairs = {(a, b) if a < b else (b, a) for _, a, b, _, _ in node.conflicts}
-        delays = [(a, b, self.delay(node, a, b)) for a, b in pairs]
-        if any(delay == math.inf for *_, delay in delays):
-            return math.inf
-        return self.cover.least(tuple((a, b, int(delay)) for a, b, delay in delays if delay))
-
-    def delay(self, node: Node, a: int, b: int) -> float:
-        key = a, b, node.constraints[a], node.constraints[b]
-        delay = self._known.get(key)
-        if delay is None:
-            paths = [NO_PATH] * len(node.paths)
-            paths[a], paths[b] = node.paths[a], node.paths[b]
-            theirs = [each for each in node.conflicts if each[1:3] in ((a, b), (b, a))]
-            search = BestFirst(self.finder, self.splitter, None)
-            search.run(Node(paths, node.constraints, theirs), X["pair"])
-            delay = self._known[key] = search.bound
-        return delay
+def _gain(parent: Rated, children: list[Rated]) -> float:
+    """A child that has no paths counts as the largest rise."""
+    rises = [child.estimate - parent.estimate for child in children] + [MOST_RISE] * 2
+    return math.prod(min(max(rise, LEAST_RISE), MOST_RISE) for rise in rises[:2])

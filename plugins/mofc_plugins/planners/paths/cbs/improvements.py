@@ -3,7 +3,7 @@
 import attrs
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Improvements:
     """Which improvements to use."""
 

@@ -32,7 +32,8 @@ class Split(NamedTuple):
 
     delayed: int
     """How many of them are sure to cost more: 2 makes the conflict cardinal."""
-    kind: int
+    reasoning: int
+    """PLAIN, RECTANGLE, CORRIDOR or TARGET, of which the later make the better splits."""
     branches: tuple[Branch, Branch]
 
 
