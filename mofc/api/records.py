@@ -45,6 +45,13 @@ def solver_label(
     return RunLabel(name, params, _tags(kind="evaluation"))
 
 
+def front_label(entrant: Contender, request: Request, suite: str, instances: int) -> RunLabel:
+    params = dict(solver_label(entrant, request, [suite], instances).params)
+    params["objectives"] = list(request.preference)
+    del params["preference"]
+    return RunLabel(f"{entrant.name} front seed={request.seed}", params, _tags(kind="pareto"))
+
+
 @contextmanager
 def closing() -> Iterator[list[Record]]:
     """Yield a list for records, and close each with the way that the block ends."""

@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import attrs
+import numpy as np
 
+from mofc.acting.solver import ActorSolver
+from mofc.api import sweeps
 from mofc.api.evaluating import run_with_progress, with_baselines
 from mofc.api.files import write_plan
+from mofc.api.pareto import write_files
 from mofc.api.records import closing, solver_label, versions
 from mofc.api.solving import contender
 from mofc.api.suites import get_suite
@@ -17,9 +21,10 @@ from mofc.composition.recipe import Recipe
 from mofc.display.pictures import write_gif, write_still
 from mofc.errors import InputError
 from mofc.evaluation.contender import Contender
-from mofc.evaluation.results import Evaluation
+from mofc.evaluation.fronts import MIN_SUCCESS, Front, Fronts, costs_of
+from mofc.evaluation.results import Evaluation, Row
 from mofc.interfaces.solver import Request
-from mofc.interfaces.suite import random_stream
+from mofc.interfaces.suite import Cell, Suite, random_stream
 from mofc.interfaces.tracker import Record
 from mofc.storage import write_json
 from mofc.training.folder import RunFolder
@@ -27,8 +32,8 @@ from mofc.training.trainer import Progress
 
 log = logging.getLogger("mofc")
 
-POLICY_SECONDS = 600
-"""For an instance. Only its step limit should end a rollout, so that a seed reproduces a report."""
+FRONT_INSTANCES = 16
+"""For each preference, where no suite has traced the front already."""
 
 
 @attrs.frozen(eq=False)
@@ -41,22 +46,26 @@ class Run:
     """The policy and its baseline, on each of the recipe's suites."""
     summary: dict[str, Any]
     """What summary.json holds."""
+    fronts: Fronts | None = None
+    """The policy's trade-off curve, beside its baseline's."""
 
 
 def report(
     recipe: Recipe, folder: RunFolder, progress: Progress, device: str, record: Record
 ) -> Run:
     record.log_file(folder.policy)
-    contenders = [
-        attrs.evolve(entrant, terms={"time_limit": POLICY_SECONDS}) if entrant.acts else entrant
-        for entrant in with_baselines([contender(folder.path)])
-    ]
-    request = Request(recipe.weights, shield=recipe.make("environment").shield)
+    contenders = list(map(sweeps.unhurried, with_baselines([contender(folder.path)])))
+    environment = recipe.make("environment")
+    request = Request(recipe.weights, shield=environment.shield)
     evaluations = [
         run_with_progress(suite, get_suite(suite), contenders, request, recipe.report.instances)
         for suite in recipe.report.suites
+        if environment.on_grid
     ]
-    examples = _draw_example(recipe, contenders, request, folder.path)
+    fronts = _fronts(recipe, contenders, request, evaluations)
+    examples = write_files(fronts, folder.path) if fronts else []
+    if environment.on_grid:
+        examples += _draw_example(recipe, contenders, request, folder.path)
     summary = {
         "folder": str(folder.path),
         "recipe": recipe.name,
@@ -71,16 +80,65 @@ def report(
         "tracker_run": record.id,
         "files": [path.name for path in (folder.recipe, folder.policy, *examples)],
         "evaluations": [evaluation.to_json() for evaluation in evaluations],
+        "fronts": fronts and fronts.to_json(),
         "history": progress.history,
     }
     write_json(folder.summary, summary)
     for evaluation in evaluations:
         record.log_metrics(evaluation.metrics(evaluation.rows[0]), progress.steps)
+    if fronts:
+        record.log_metrics(fronts.metrics(fronts.fronts[0]), progress.steps)
     for path in (*examples, folder.summary):
         record.log_file(path)
     for baseline in contenders[1:] if evaluations else ():
         _record_baseline(recipe, folder, baseline, request, evaluations)
-    return Run(folder.path, recipe, evaluations, summary)
+    return Run(folder.path, recipe, evaluations, summary, fronts)
+
+
+def _fronts(
+    recipe: Recipe,
+    contenders: Sequence[Contender],
+    request: Request,
+    evaluations: Sequence[Evaluation],
+) -> Fronts | None:
+    """The policy's front. The baseline sets the reference, so that runs of a recipe share it."""
+    names, environment = recipe.objectives, recipe.make("environment")
+    policy, count, least = contenders[0], recipe.report.instances, MIN_SUCCESS
+    traced = (found for found in evaluations if _traces_front(found, names))
+    if not environment.on_grid:
+        assert isinstance(policy.solver, ActorSolver)
+        where, least = "episodes", 0
+        fronts = sweeps.sweep_episodes({policy.name: policy.solver}, sweeps.spread(names), count, 0)
+    elif len(names) == 1 or not evaluations:
+        return None
+    elif found := next(traced, None):
+        where, count = found.suite, found.instances
+        fronts = [_front_in(found, found[entrant.name], names) for entrant in contenders]
+    else:
+        where, count = "held-back tasks", min(count, FRONT_INSTANCES)
+        cell = Cell(where, lambda index: environment.draw(random_stream("suite", index)))
+        actors = [entrant for entrant in contenders if entrant.acts]
+        suite, preferences = Suite([cell], recipe.weights), sweeps.spread(names, 6)
+        fronts = sweeps.sweep_suite(where, suite, actors, preferences, request, count)
+    usual = costs_of(fronts[-1].points, len(names)).mean(axis=0)
+    reference = (usual + np.maximum(abs(usual), 1)).tolist() if len(fronts) > 1 else None
+    figures = {name: objective.figure for name, objective in recipe.make_objectives().items()}
+    return Fronts.of(where, count, figures, fronts, reference, least)
+
+
+def _traces_front(found: Evaluation, objectives: Sequence[str]) -> bool:
+    """Whether each cell has a preference of its own among just these objectives."""
+    preferences = set(found.preferences.values())
+    weighed = {name for preference in preferences for name in preference}
+    return len(preferences) == len(found.preferences) > 1 and weighed == set(objectives)
+
+
+def _front_in(found: Evaluation, row: Row, objectives: Sequence[str]) -> Front:
+    points = [
+        sweeps.point_of(row.cells[cell], preference, objectives)
+        for cell, preference in found.preferences.items()
+    ]
+    return Front(row.name, points, row.shield, row.ignored)
 
 
 def _draw_example(

@@ -8,6 +8,7 @@ import typer
 from mofc.cli.check import check
 from mofc.cli.evaluate import evaluate
 from mofc.cli.list import list_
+from mofc.cli.pareto import pareto
 from mofc.cli.show import show
 from mofc.cli.solve import solve
 from mofc.cli.train import train
@@ -26,6 +27,7 @@ app = typer.Typer(
 COMMANDS: dict = {
     "train": train,
     "evaluate": evaluate,
+    "pareto": pareto,
     "solve": solve,
     "check": check,
     "view": view,

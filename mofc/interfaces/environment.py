@@ -96,6 +96,11 @@ class Environment(ABC):
     ) -> Worlds:
         """Worlds that draw a new task for each episode."""
 
+    @property
+    def on_grid(self) -> bool:
+        """Whether it runs given instances, so that its policies make plans."""
+        return type(self).load is not Environment.load
+
     def memory_needed(self, worlds: int) -> int:
         """About how many bytes `build` takes."""
         return 0

@@ -76,6 +76,10 @@ class Solver(ABC):
     def solve(self, instance: Instance, request: Request) -> Plan:
         """Plan within the time limit. The caller validates and scores the result."""
 
+    def front(self, instance: Instance, time_limit: float = 60.0) -> list[Plan]:
+        """A plan for each point of the Pareto front, from a solver that can list them all."""
+        return []
+
     def solve_many(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
         """One plan for each instance, in order. Override it to solve them as a batch."""
         return (self.solve(instance, request) for instance in instances)
