@@ -10,4 +10,5 @@ def mofc_encoders() -> dict[str, str]:
         "goal-direction": f"{__name__}.goal_direction:GoalDirection",
         "guidance": f"{__name__}.guidance:Guidance",
         "heuristic-attention": f"{__name__}.heuristic_attention:HeuristicAttention",
+        "mlp": f"{__name__}.mlp:MLP",
     }
