@@ -108,7 +108,7 @@ class _Dense(nn.Module):
         # Members lead the axes, so that sums over them run along whole rows.
         parts = [observation[key].movedim(2, 0) for key in ("heuristics", "facts")]
         members = torch.cat(parts, dim=3) * self.units
-        known = [members[0], observation["view"].flatten(2), observation["extras"]]
+        known = [members[0], observation["cells"].flatten(2), observation["extras"]]
         for losses in (observation[key] for key in ("parked", "forecast") if key in observation):
             least = losses.amin(dim=2, keepdim=True)
             known += [(losses - least).clamp(max=1), (losses - least).log1p() / 2, least.log1p()]
@@ -135,12 +135,12 @@ class _Published(nn.Module):
 
     def forward(self, observation: dict[str, Tensor]) -> Tensor:
         heuristics = observation["heuristics"].flatten(0, 1)[:, :, None] / (self.side // 2)
-        view = observation["view"].flatten(0, 1)[:, None].expand(-1, heuristics.shape[1], -1, -1)
+        view = observation["cells"].flatten(0, 1)[:, None].expand(-1, heuristics.shape[1], -1, -1)
         stacks = torch.cat([view, heuristics], dim=2).view(-1, 3, self.side, self.side)
         encoded = self.member(self.convolutions(stacks).reshape(*heuristics.shape[:2], -1))
         missing = observation["facts"].flatten(0, 1)[..., 0] == 0
         missing[:, 0] = False  # so that an empty place attends to something
         heard, _ = self.attention(encoded, encoded, encoded, missing, need_weights=False)
         summed = (heard * ~missing[..., None]).sum(dim=1) + encoded[:, 0]
-        summed = summed.unflatten(0, observation["view"].shape[:2])
+        summed = summed.unflatten(0, observation["cells"].shape[:2])
         return self.out(torch.cat([summed, observation["extras"]], dim=2))

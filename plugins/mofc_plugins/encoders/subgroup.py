@@ -25,7 +25,7 @@ TURNED_STEPS = mofc.MOVES[TURNED_MOVES.argsort(axis=1)]
 class Subgroup(NamedTuple):
     """For W worlds of A agents, each the first of its K members. Missing members hold zeros."""
 
-    view: np.ndarray
+    cells: np.ndarray
     """int8 (W, A, 2, side²): cells that the agent cannot enter, and cells with agents."""
     heuristics: np.ndarray
     """int8 (W, A, K, side²): over those cells, the member's distance to its goal less its present
@@ -64,7 +64,7 @@ def subgroup(grid: GridWorlds, neighbours: np.ndarray, turns: np.ndarray, side: 
     own = (np.stack(columns, axis=2, dtype=np.float32) * UNIT).clip(0, 127).astype(np.int8)
     shape, size = step.present.shape, 1 + neighbours.shape[2]
     found = Subgroup(
-        view=np.zeros((*shape, 2, side * side), dtype=np.int8),
+        cells=np.zeros((*shape, 2, side * side), dtype=np.int8),
         heuristics=np.zeros((*shape, size, side * side), dtype=np.int8),
         facts=np.zeros((*shape, size, OWN_FACTS + RELATIONS), dtype=np.int8),
     )
@@ -96,7 +96,7 @@ def _read_maps(
         here, distances = board.here[world], board.distances[world]
         for agent in range(agents):
             row, col = board.cells[world, here[agent], 0], board.cells[world, here[agent], 1]
-            view = out.view[world, agent]
+            view = out.cells[world, agent]
             for cell, (down, right) in enumerate(windows[turns[world, agent]]):
                 vertices[cell] = vertex = board.vertex_at[world, row + down, col + right]
                 view[0, cell] = distances[agent, vertex] == UNREACHABLE

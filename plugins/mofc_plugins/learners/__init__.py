@@ -6,6 +6,8 @@ import mofc
 @mofc.hookimpl
 def mofc_learners() -> dict[str, str]:
     return {
+        "actor-critic": f"{__name__}.actor_critic:ActorCritic",
         "dqn": f"{__name__}.dqn:DQN",
         "envelope": f"{__name__}.envelope:Envelope",
+        "sac": f"{__name__}.sac:SAC",
     }

@@ -1,0 +1,187 @@
+"""Discrete soft actor-critic (Christodoulou 2019) for a team, as in SACHA (Lin and Ma 2023)."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+import torch
+from attrs.validators import ge, gt
+from torch import Tensor
+from torch.nn.functional import huber_loss
+
+import mofc
+from mofc_plugins.learners.common import (
+    Precision,
+    autocast,
+    descend,
+    draw_preferences,
+    follow,
+    shaped_costs,
+    share,
+)
+from mofc_plugins.learners.memory import NO_MEMORY, Memory
+from mofc_plugins.learners.network import own_actions
+from mofc_plugins.learners.replay import SequenceReplay
+from mofc_plugins.learners.sac_loss import actor_loss, soft_targets
+from mofc_plugins.learners.sac_network import SoftNetwork
+from mofc_plugins.learners.sac_pupil import Imitation, Pupil
+from mofc_plugins.learners.teacher import NO_LABEL
+
+
+@attrs.frozen
+class SAC(mofc.Learner):
+    """Soft actor-critic with a counterfactual baseline: one policy for every preference."""
+
+    discount: float = share(0.9)
+    temperature: float = attrs.field(default=0.05, validator=ge(0))
+    """α, what a unit of the policy's entropy is worth, in usual steps."""
+    learning_rate: float = attrs.field(default=2e-3, validator=gt(0))
+    """Adam's, at the start. It falls linearly to a fiftieth."""
+    batch: int = attrs.field(default=8, validator=gt(0))
+    """Runs of a whole team's steps in an update. There is one for each step of the worlds."""
+    sequence: int = attrs.field(default=6, validator=ge(2))
+    """The steps in a run."""
+    trace: float = share(0.8)
+    """How much each further step of a run counts in a target. 0 looks one step ahead."""
+    replay: int = attrs.field(default=8192, validator=gt(0))
+    """Whole-team transitions kept."""
+    target_rate: float = share(0.05)
+    """How fast the target network follows."""
+    huber: float = attrs.field(default=2.0, validator=gt(0))
+    """The critic's errors count linearly above this many usual steps."""
+    critic_weight: float = attrs.field(default=1.0, validator=gt(0))
+    """Of the critic's loss beside the actor's. The two share the encoder and the communicator."""
+    width: int = attrs.field(default=64, validator=gt(0))
+    """The width of the policy head's hidden layer."""
+    focus: float = share(0.25)
+    """The share of drawn preferences that are the given one. 1 trains for that one alone."""
+    shaping: float = attrs.field(default=1.0, validator=ge(0))
+    """Progress refunds this many times what the baseline pays for it."""
+    balance: bool = True
+    """Whether each objective is learnt in units of its usual step under the baseline."""
+    precision: Precision = "auto"
+    """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
+    memory: Memory = NO_MEMORY
+    imitation: Imitation = attrs.Factory(Imitation)
+
+    def policy(self, parts: mofc.Parts) -> SoftNetwork:
+        return SoftNetwork(parts, self.width, self.memory)
+
+    def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
+        if not self.balance:
+            setting = attrs.evolve(setting, scales=np.ones_like(setting.scales))
+        return SoftLearning(self, self.policy(parts), setting)
+
+    def memory_needed(self, observation: mofc.Observation) -> int:
+        agents = observation["present"].size
+        stored = sum(array.nbytes for array in observation.values())
+        stored += agents * (32 + 4 * self.memory.size)
+        return self.replay * stored + self.batch * self.sequence * (8 * stored + 16_384 * agents)
+
+
+class SoftLearning(mofc.Learning):
+    policy: SoftNetwork
+    explorer: Pupil
+
+    def __init__(self, options: SAC, network: SoftNetwork, setting: mofc.Setting) -> None:
+        self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
+        network.scales.copy_(torch.from_numpy(setting.scales))
+        self.policy = network.to(setting.device)
+        self.target = copy.deepcopy(network).requires_grad_(False)
+        self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
+        self.replay = SequenceReplay(max(options.sequence, options.replay // worlds))
+        self.explorer = Pupil(network, options.imitation, setting.rng)
+        self.preferences = self._draw_preferences(worlds)
+
+    def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
+        outcome = transition.outcome
+        self.replay.add(
+            {
+                **transition.observation,
+                **self.explorer.latest.given,
+                "chosen": own_actions(transition)[0].astype(np.int16),
+                "cost": shaped_costs(outcome, self.setting, self.options.shaping),
+                "terminated": outcome.terminated,
+                "truncated": outcome.truncated,
+                "ended": outcome.ended,
+            }
+        )
+        self.preferences[outcome.ended] = self._draw_preferences(outcome.ended.sum())
+        self.explorer.done = done
+        return self._update(done) if len(self.replay) >= self.options.sequence else {}
+
+    def _update(self, done: float) -> dict[str, float]:
+        options, network = self.options, self.policy
+        runs, _ = self.replay.draw(self.setting.rng, options.batch, options.sequence, slice(1), 0)
+        steps = network.tensors(runs)
+        preferences = network.scales.new_tensor(self._draw_preferences(options.batch))
+        targets = self._targets(steps, preferences)
+
+        steps = {key: value[:-1] for key, value in steps.items()}
+        rows = {key: value.flatten(0, 1) for key, value in steps.items()}
+        log_policy, values, other_loss = self._read(network, steps, preferences)
+        chosen, present = rows["chosen"].long(), rows["present"]
+        taken = network.parts.critic.value(values, chosen, present)
+        errors = huber_loss(taken, targets.flatten(0, 1), reduction="none", delta=options.huber)
+        costs = network.scalarize(values.detach(), rows, preferences.repeat(len(targets), 1))
+        terms = {
+            # The successor of a step that was cut short is lost.
+            "critic": errors.mean(dim=2) * ~rows["truncated"][:, None],
+            "actor": actor_loss(costs, log_policy, options.temperature),
+            "imitation": -log_policy.gather(2, chosen[..., None])[..., 0]
+            * (rows["label"] != NO_LABEL),
+            "entropy": -(log_policy.exp() * log_policy).sum(dim=2).detach(),
+        }
+        means = {name: (term * present).sum() / present.sum() for name, term in terms.items()}
+        loss = means["actor"] + options.critic_weight * means["critic"] + other_loss
+        loss += options.imitation.weight * means["imitation"]
+        descend(self.optimiser, loss, options.learning_rate * (1 - 0.98 * done))
+        follow(self.target, network, options.target_rate)
+        return {name: value.item() for name, value in (means | {"loss": loss}).items()}
+
+    @torch.no_grad()
+    def _targets(self, steps: Mapping[str, Tensor], preferences: Tensor) -> Tensor:
+        options, shape = self.options, steps["ended"].shape
+        log_policy, values, _ = self._read(self.target, steps, preferences)
+        return soft_targets(
+            steps["cost"],
+            values.unflatten(0, shape),
+            log_policy.unflatten(0, shape),
+            steps["chosen"].long(),
+            steps["terminated"],
+            steps["truncated"],
+            options.discount,
+            options.trace,
+            options.temperature,
+        )
+
+    def _read(
+        self, network: SoftNetwork, steps: Mapping[str, Tensor], preferences: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor | float]:
+        """For runs [T, W, ...]: the log-policy and the values, [T × W, ...], and any loss that
+        the communicator adds."""
+        rows = {key: value.flatten(0, 1) for key, value in steps.items()}
+        preferences = preferences.repeat(len(steps["ended"]), 1)
+        with autocast(self.options.precision, self.setting.device):
+            exchange = network.unroll(steps, steps["memory"][0] if "memory" in steps else None)
+            logits = network.rate(exchange.features, rows, preferences)
+            values = network.costs_to_go(exchange.features, rows, preferences)
+        return logits.log_softmax(dim=2), values, exchange.loss
+
+    def _draw_preferences(self, count: int) -> np.ndarray:
+        return draw_preferences(self.setting, count, self.options.focus)
+
+    def _stateful(self) -> dict[str, Any]:
+        names = ("policy", "target", "optimiser", "replay", "explorer")
+        return {name: getattr(self, name) for name in names}
+
+    def state_dict(self) -> dict[str, Any]:
+        parts = {name: part.state_dict() for name, part in self._stateful().items()}
+        return {**parts, "preferences": self.preferences}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        for name, part in self._stateful().items():
+            part.load_state_dict(state[name])
+        self.preferences = state["preferences"]
