@@ -17,6 +17,9 @@ from mofc.interfaces.suite import PATH_FINDING, TEAM_SIZES, Cell, Suite, random_
 from mofc.problem.instance import Instance
 from mofc.problem.map import Map
 
+OWN_PLOTS = "*-success*.png"
+"""An earlier evaluation's plot is a picture, and would pass for a map."""
+
 
 def suite_of_files(
     path: Path,
@@ -31,12 +34,12 @@ def suite_of_files(
     """
     files, load = _files_in(path), functools.cache(read_map)
     teams: dict[Path, list[Path | None]] = collections.defaultdict(list)
-    for scenario in _readable(files, ScenarioReader):
+    for scenario in _of_kind(files, ScenarioReader):
         teams[_map_of(scenario, maps, near=path)].append(scenario)
     if not teams:
         if maps is not None:
             raise InputError(f"--maps is for scenarios, and {path} is none. Leave it out.")
-        sites = _readable(files, MapReader) if path.is_dir() else [path]
+        sites = _of_kind(files, MapReader) if path.is_dir() else [path]
         parts = {Path(part).resolve() for site in sites for part in load(site).parts}
         teams = {s: [None] * bool(load(s).trips) for s in sites if s.resolve() not in parts}
     if not teams:
@@ -100,7 +103,7 @@ def _map_of(scenario: Path, maps: Path | None, near: Path) -> Path:
     named = [f for f in files if re.search(rf"[\s/\\\"]{re.escape(f.name)}[\s\"]", head)]
     alike = [f for f in files if re.match(rf"{re.escape(f.stem)}($|[\W_])", scenario.stem)]
     for file in [*named, *sorted(alike, key=lambda file: -len(file.stem))]:
-        if _readable([file], MapReader):
+        if _is(file, MapReader):
             return file
     raise InputError(
         f"{scenario}: Its map is not in {maps or scenario.parent}. "
@@ -120,16 +123,22 @@ def _files_in(path: Path) -> list[Path]:
         *sorted(path.glob("[!.]*"), key=counted),
         *sorted(path.glob("[!.]*/[!.]*"), key=counted),
     ]
-    return [file for file in found if file.is_file()]
+    return [file for file in found if file.is_file() and not file.match(OWN_PLOTS)]
 
 
-def _readable(files: Sequence[Path], role: type[Format]) -> list[Path]:
-    """The files that a format of this role recognises, or that are named as if it should."""
+def _of_kind(files: Sequence[Path], role: type[Format]) -> list[Path]:
+    """The files of a role. One that is only named like them counts too, so damage is reported."""
+    found = {file for file in files if _is(file, role)}
+    suffixes = {file.suffix for file in found} - {""}
+    return [
+        file
+        for file in files
+        if file in found or (file.suffix in suffixes and not _is(file, MapReader))
+    ]
 
-    def fits(file: Path) -> bool:
-        try:
-            return reader_for(InputFile(file), role) is not None
-        except InputError:
-            return False
 
-    return [file for file in files if fits(file)]
+def _is(file: Path, role: type[Format]) -> bool:
+    try:
+        return reader_for(InputFile(file), role) is not None
+    except InputError:
+        return False

@@ -8,8 +8,6 @@ from rich.text import Text
 
 from mofc.display.console import out
 
-GAP = 2
-
 
 class Line(NamedTuple):
     """A name and its cells. A line without cells is a heading, and may be of any length."""
@@ -19,12 +17,12 @@ class Line(NamedTuple):
     style: str = ""
 
 
-def fits(lines: Sequence[Line]) -> bool:
-    return sum(_widths(lines)) <= out.width
+def fits(lines: Sequence[Line], gap: int) -> bool:
+    return sum(_widths(lines, gap)) <= out.width
 
 
-def print_columns(header: Line, lines: Sequence[Line]) -> None:
-    first, *widths = _widths([header, *lines])
+def print_columns(header: Line, lines: Sequence[Line], gap: int = 2) -> None:
+    first, *widths = _widths([header, *lines], gap)
     parts: list[list[int]] = [[]]
     for column, width in enumerate(widths):
         if parts[-1] and first + sum(widths[taken] for taken in parts[-1]) + width > out.width:
@@ -41,6 +39,6 @@ def print_columns(header: Line, lines: Sequence[Line]) -> None:
                 out.print("─" * cell_len(text), style="dim", soft_wrap=True)
 
 
-def _widths(lines: Sequence[Line]) -> list[int]:
+def _widths(lines: Sequence[Line], gap: int) -> list[int]:
     columns = zip(*((line.name, *line.cells) for line in lines if line.cells), strict=True)
-    return [max(map(cell_len, texts)) + GAP * (index > 0) for index, texts in enumerate(columns)]
+    return [max(map(cell_len, texts)) + gap * (index > 0) for index, texts in enumerate(columns)]

@@ -1,7 +1,7 @@
 """An evaluation as tables."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from mofc.display.columns import Line, fits, print_columns
 from mofc.display.console import out
@@ -63,21 +63,19 @@ class _Report:
         """A column for each figure, and a section for each cell; None is all cells."""
         acts = any(row.shield is not None for row in self.evaluation.rows)
         headings = [self._heading(figure) for figure in self.figures]
-        header = Line("solver", ["shield"] * acts + headings + ["blocked"] * acts)
-        # Where room is short, the objectives give up their intervals before MIX and success do.
-        for bare in ((), tuple(self.evaluation.objectives)):
+        corner = "solver" if len(labels) > 1 else labels[0] or "all cells"
+        header = Line(corner, ["shield"] * acts + headings + ["blocked"] * acts, "bold")
+        # Where room is short, the objectives give up their intervals first, and MIX last.
+        own = tuple(self.evaluation.objectives)
+        for bare, gap in (((), 2), (own, 2), (own, 1), ((*own, "success"), 1), (self.figures, 1)):
             lines = []
             for label in labels:
                 if len(labels) > 1:
                     lines.append(Line(label or "all cells", style="bold"))
                 lines += self._section(label, acts, bare, indent=len(labels) > 1)
-            if fits([header, *lines]):
+            if fits([header, *lines], gap):
                 break
-        if labels == [None]:
-            header = header._replace(name="all cells")
-        print_columns(
-            header._replace(name=labels[0]) if labels[0] and not labels[1:] else header, lines
-        )
+        print_columns(header, lines, gap)
 
     def print_across(self, title: str, columns: Mapping[str, str], brief: bool = False) -> None:
         """A column for each cell, by its heading, and a section for each figure."""
@@ -101,15 +99,12 @@ class _Report:
     def notes(self, brief: bool) -> Iterator[str]:
         found = self.evaluation
         solvers = [row for row in found.rows if row.kind == "solver"]
-        legend = ["Intervals are 95%.", "A failure is charged to the step limit."]
-        legend += [
-            "+% is over the lower bound." if self.one_objective else "MIX is the weighted sum."
-        ]
+        legend = ["A failure is charged to the step limit."]
+        legend += ["+% is over the bound." if self.one_objective else "MIX is the weighted sum."]
+        legend += ["Intervals are 95%; the JSON has them all."]
         if any(row.shield for row in solvers):
-            legend += ['Policies run behind the shield, unless marked "no shield" or "off".'] * (
-                not brief
-            )
-        if any(row.shield is not None for row in solvers):
+            legend += ["The shield is on unless a row says otherwise."]
+        if not brief and any(row.shield is not None for row in solvers):
             legend += ["Blocked moves are those that the shield replaced or a collision cancelled."]
         yield " ".join(legend)
         if any(row.kind == "published" for row in self.shown):
@@ -128,7 +123,7 @@ class _Report:
                 yield f"{row.title}, on {'; '.join(where)}, {reason.removesuffix('.')}."
 
     def _section(
-        self, label: str | None, acts: bool, bare: tuple[str, ...], indent: bool
+        self, label: str | None, acts: bool, bare: Sequence[str], indent: bool
     ) -> Iterator[Line]:
         for row in self.evaluation.rows:
             texts = [

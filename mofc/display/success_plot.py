@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SUFFIXES = (".png", ".svg", ".pdf")
-MARKERS = "osD^v<>Pph"
-PUBLISHED_MARKERS = "x+1234|_*."
+MARKERS = "osD^vph"
+PUBLISHED_MARKERS = "x+*<>dXP|."
 
 
 def can_draw(groups: Mapping[str, Mapping[int, str]]) -> bool:
@@ -60,6 +60,7 @@ def draw(evaluation: Evaluation) -> Figure:
             axes.minorticks_off()
             axes.set(ylim=(-4, 104), xlabel="agents", ylabel="success, %" * (index % columns == 0))
             axes.spines[["top", "right"]].set_visible(False)
+            axes.set_axisbelow(True)
             axes.grid(axis="y", color="0.92")
         names = [row.title + ", published" * (row.kind == "published") for row in drawn]
         legend = figure.legend(drawn.values(), names, loc="outside right center", frameon=False)
@@ -83,7 +84,13 @@ def _styles(evaluation: Evaluation) -> dict[Row, dict[str, Any]]:
                 "fillstyle": "none" if row.shield is False else "full",
             }
         elif any("success" in cell for cell in row.cells.values()):
-            styles[row] = {"color": "0.55", "marker": next(marks), "linewidth": 0.5, "zorder": 1}
+            styles[row] = {
+                "color": "0.55",
+                "marker": next(marks),
+                "markersize": 5,
+                "linewidth": 0.5,
+                "zorder": 1,
+            }
     return styles
 
 

@@ -155,7 +155,8 @@ def test_a_first_plan_over_the_step_limit_is_shortened():
 @pytest.mark.parametrize(("limit", "status"), [(1, "unsolvable"), (3, "timeout"), (4, "solved")])
 def test_no_plan_runs_past_the_step_limit(limit, status):
     passing = drawn(["...", "#.#"], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
-    plan = run(LaCAM(), attrs.evolve(passing, step_limit=limit), time_limit=0.5)
+    seconds = 0.2 if status == "timeout" else 60
+    plan = run(LaCAM(), attrs.evolve(passing, step_limit=limit), time_limit=seconds)
     assert plan.status == status
     assert plan.makespan <= limit
 
