@@ -1,6 +1,5 @@
 """`mofc check`: validate and score any solver's plan."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,7 +42,7 @@ def check(
         )
     task = {"--map": map, "--scen": scen, "--cell-size": cell_size, "--robot-radius": robot_radius}
     words = [str(word) for pair in task.items() if pair[1] is not None for word in pair]
-    next_step = shlex.join(["mofc", "view", str(plan), *words])
+    next_step = options.command("view", plan, *words)
     (_print_json if json else _print_table)(verdict, next_step)
     raise typer.Exit(0 if verdict.valid else 1)
 

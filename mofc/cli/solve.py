@@ -1,14 +1,12 @@
 """`mofc solve`: plan for a team on the user's own map."""
 
 import logging
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mofc.cli import options, plan_files
-from mofc.errors import InputError
 from mofc.interrupts import stop_on_interrupt
 
 if TYPE_CHECKING:
@@ -93,6 +91,7 @@ def solve(
     from mofc.display.console import working
 
     options.load_plugins(plugins)
+    chosen = options.parse_settings(settings)
     solver = solver or ("formation-search" if formation or preference else "lacam")
     site = files.read_map(map, cell_size=cell_size, robot_radius=robot_radius)
     instance = files.read_instance(
@@ -109,7 +108,7 @@ def solve(
         with working(f"Solving with {solver}") as report:
             plan = solving.solve(
                 instance,
-                solving.load(solver, **_parse(settings)) if settings else solver,
+                solving.load(solver, **chosen) if chosen else solver,
                 preference=preference,
                 objectives=options.names(objectives),
                 time_limit=time_limit,
@@ -123,19 +122,12 @@ def solve(
     raise typer.Exit(130 if stop.is_set() else 0 if plan.solved else 1)
 
 
-def _parse(settings: list[str]) -> dict[str, str]:
-    for setting in settings:
-        if "=" not in setting:
-            raise InputError(f"--set {setting} has no value. Write it as KEY=VALUE.")
-    return {key.strip(): value.strip() for key, value in (s.split("=", 1) for s in settings)}
-
-
 def _next_step(plan: "Plan", saved: list[Path], interrupted: bool) -> str:
     if not plan.solved:
         return "Run it again for longer." if interrupted else ADVICE[plan.status]
     for path in saved:
         if path.suffix.lower() == ".json":
-            return shlex.join(["mofc", "view", str(path)])
+            return options.command("view", path)
     return "Add --out plan.json to save the plan, then run: mofc view plan.json"
 
 

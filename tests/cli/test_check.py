@@ -27,7 +27,7 @@ def test_every_format_gets_the_same_figures(run, plan):
     # The two agents' offsets differ by 3, 3, 2, 1 and 0 cells.
     assert result["figures"] == {"time": 4, "flowtime": 2.5, "formation": 4.5}
     assert result["mix"] == 0.25 * 4 + 0.75 * 4.5
-    assert result["next"] == f"mofc view {plan}"
+    assert result["next"].endswith(f"mofc view {plan}")
 
 
 def test_the_files_claims_are_not_trusted(run, tmp_path):

@@ -52,7 +52,7 @@ def test_the_default_solver_saves_a_plan_that_checks(run):
     code, out, _ = run("solve tiny.map tiny.scen --time-limit 3 --out new.json --json")
     result = json.loads(out)
     assert (code, result["solver"], result["sum_of_costs"]) == (0, "lacam", 5)
-    assert result["next"] == "mofc view new.json"
+    assert result["next"].endswith("mofc view new.json")
     assert run("check new.json")[0] == 0
 
 
