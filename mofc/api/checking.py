@@ -8,6 +8,7 @@ import attrs
 
 from mofc.api.solving import resolve_preference
 from mofc.composition.registry import registry
+from mofc.evaluation.definitions import objectives_of
 from mofc.evaluation.scoring import score
 from mofc.problem.plan import Plan
 from mofc.problem.preference import Preference, PreferenceLike
@@ -45,7 +46,7 @@ def check(
     """Validate a plan and score it on time, flowtime, formation and its preference's objectives.
 
     `preference` follows the order of `objectives`, which default to those that the plan weighs
-    against each other, or else to time and formation.
+    against each other, or else to time and formation. Objectives have the plan's own options.
     """
     wanted = _own_preference(plan)
     if preference is not None or objectives is not None:
@@ -58,7 +59,7 @@ def check(
         swapped = bool(mirrored) and not any(find_faults(plan.instance, plan.paths[..., ::-1]))
         return Verdict(plan, faults[:MAX_FAULTS], len(faults) > MAX_FAULTS, swapped)
     names = dict.fromkeys([*USUAL, *(wanted or ())])
-    return Verdict(score(attrs.evolve(plan, status="solved"), list(names)))
+    return Verdict(score(attrs.evolve(plan, status="solved"), objectives_of(plan, names)))
 
 
 def _own_preference(plan: Plan) -> Preference | None:

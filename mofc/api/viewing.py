@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from mofc.composition.parts import make_objectives
 from mofc.composition.registry import registry
 from mofc.display.review import MAX_PLANS, Review, review
 from mofc.display.viewer.page import write_page
 from mofc.errors import InputError
+from mofc.evaluation.definitions import objectives_of
 from mofc.problem.plan import Plan
 
 log = logging.getLogger("mofc")
@@ -28,8 +28,8 @@ def view(
     """
     plans, path = [plans] if isinstance(plans, Plan) else list(plans), Path(path)
     check_request(len(plans), path)
-    parts = make_objectives(objectives or _own_objectives(plans))
-    reviews = [review(plan, parts) for plan in plans]
+    names = objectives or _own_objectives(plans)
+    reviews = [review(plan, objectives_of(plan, names, beside=plans)) for plan in plans]
     if path.suffix.lower() == ".html":
         write_page(reviews, path)
     else:

@@ -6,6 +6,7 @@ import attrs
 from rich.table import Table
 
 from mofc.display.console import out
+from mofc.evaluation.definitions import spell_options
 from mofc.problem.frame import Frame, spell
 from mofc.problem.plan import Plan
 from mofc.problem.validator import Fault
@@ -44,6 +45,7 @@ def print_plan(plan: Plan, facts: dict[str, str]) -> None:
         **facts,
         "Task": _task(plan),
         "Preference": str(plan.preference or ""),
+        "Options": ", ".join(spell_options(plan)),
         "Ignored": ", ".join(plan.ignored) and f"{', '.join(plan.ignored)} (not optimised)",
         "Shield": {None: facts.get("Shield", ""), True: "on", False: "off"}[plan.shield],
     }
@@ -103,4 +105,4 @@ def _figures(plan: Plan) -> Table:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.2f}".removesuffix(".00")
+    return f"{value:.3g}" if abs(value) < 0.1 else f"{value:,.2f}".removesuffix(".00")

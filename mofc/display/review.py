@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import attrs
 import numpy as np
 
+from mofc.evaluation.definitions import spell_options, with_options
 from mofc.evaluation.scoring import step_costs
 from mofc.interfaces.objective import Objective
 from mofc.problem.plan import Plan
@@ -57,7 +58,8 @@ def review(plan: Plan, objectives: Mapping[str, Objective]) -> Review:
     else:
         costs = {name: np.zeros(0) for name in objectives}
     figures = {name: float(cost.sum()) for name, cost in costs.items()} or plan.figures
-    return Review(attrs.evolve(plan, figures=figures), faults, any(found), costs)
+    plan = with_options(attrs.evolve(plan, figures=figures), objectives)
+    return Review(plan, faults, any(found), costs)
 
 
 def conditions(plan: Plan) -> list[str]:
@@ -67,4 +69,4 @@ def conditions(plan: Plan) -> list[str]:
         notes.append("preference " + ",".join(f"{w:.2g}" for w in plan.preference.weights))
     if plan.shield is not None:
         notes.append("shield on" if plan.shield else "shield off")
-    return notes
+    return notes + spell_options(plan)

@@ -9,6 +9,7 @@ import numpy as np
 
 from mofc.composition.parts import make, make_objectives
 from mofc.errors import PluginError
+from mofc.evaluation.definitions import with_options
 from mofc.interfaces.ledger import Ledger
 from mofc.interfaces.objective import Objective, Step
 from mofc.problem.instance import MOVES, Instance
@@ -40,7 +41,8 @@ def score(plan: Plan, objectives: Objectives) -> Plan:
     unbounded = {name: parts[name] for name in parts if name not in plan.lower_bounds}
     bounds = bounds_of([plan.instance], unbounded)
     finite = {name: float(bound[0]) for name, bound in bounds.items() if np.isfinite(bound[0])}
-    return attrs.evolve(plan, figures=figures, lower_bounds={**finite, **plan.lower_bounds})
+    plan = attrs.evolve(plan, figures=figures, lower_bounds={**finite, **plan.lower_bounds})
+    return with_options(plan, parts)
 
 
 def figures_of(plans: Sequence[Plan], objectives: Objectives) -> dict[str, np.ndarray]:

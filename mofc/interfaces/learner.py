@@ -33,6 +33,9 @@ class Parts:
     objectives: tuple[str, ...]
     shapes: Shapes
 
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "scalarizer", self.scalarizer.over(self.objectives))
+
 
 @attrs.frozen(eq=False)
 class Setting:

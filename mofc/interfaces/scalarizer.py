@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, Self
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -11,6 +12,14 @@ if TYPE_CHECKING:
 
 class Scalarizer(ABC):
     """Weighs K costs into one; lower is better."""
+
+    linear: ClassVar[bool] = False
+    """Whether it is the weighted sum, which a learner may apply to any part of the costs. Any
+    other is applied to the team's totals for the whole episode."""
+
+    def over(self, objectives: Sequence[str]) -> Self:
+        """The scalarizer for costs in this order. Override it if options name objectives."""
+        return self
 
     @abstractmethod
     def scalarize(self, future: Tensor, accrued: Tensor, preference: Tensor) -> Tensor:

@@ -19,6 +19,8 @@ class Round(nn.Module):
         self.message = nn.Linear(features + labels, 2 * heads * width)
         self.mix = nn.Linear(heads * width, width, bias=False)
         self.merge = nn.GRUCell(width, features)
+        # At first the update gate keeps most of the state, so that messages do not drown it.
+        nn.init.constant_(self.merge.bias_hh[features : 2 * features], 3.0)
 
     def forward(
         self, states: Tensor, senders: Tensor, receivers: Tensor, labels: Tensor | None = None

@@ -5,15 +5,15 @@ import itertools
 import attrs
 import numpy as np
 import torch
-from attrs.validators import deep_iterable, ge, gt, le
+from attrs.validators import deep_iterable, ge, gt, le, lt
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.encoders.outlook import Emphasis, facing, surroundings
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import NOBODY
 from mofc_plugins.grid.kernel import kernel
-from mofc_plugins.grid.neighbours import nearest
-from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, slopes
+from mofc_plugins.grid.views import MAX_VIEW, TURNS
 from mofc_plugins.grid.worlds import on_grid
 
 CHANNELS = 4
@@ -29,6 +29,10 @@ class GoalDirection(mofc.Encoder):
     """The distance to the goal is capped at this, so that large maps look like training's."""
     neighbours: int = attrs.field(default=8, validator=[gt(0), le(MAX_VIEW**2)])
     """The most agents in view that a communicator can reach, the nearest first."""
+    turn: bool = True
+    """Whether each agent's view is rotated to face its goal, so that one lesson serves four ways."""
+    falloff: float = attrs.field(default=0.45, validator=[ge(0), lt(1)])
+    """Each cell of distance from the agent scales a cell's input down by this share."""
     last_action: bool = False
     """Whether the agent is shown its own last action."""
     mask_walls: bool = True
@@ -47,27 +51,24 @@ class GoalDirection(mofc.Encoder):
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         grid = on_grid(worlds, self)
         view = np.zeros((*grid.present.shape, CHANNELS, self.view, self.view), dtype=np.int8)
-        _look(grid.board, view)
-        line = grid.state.goals - grid.state.positions
+        turns = facing(grid, self.turn)
+        _look(grid.board, TURNS[turns], view)
+        line = (TURNS[turns] @ (grid.state.goals - grid.state.positions)[..., None])[..., 0]
         length = np.linalg.norm(line, axis=2, keepdims=True)
         goal = [line / np.maximum(length, 1), np.minimum(length / self.far, 1)]
         centred = self.view - 1 + self.view % 2  # the largest view round the agent within its own
-        observation = {
+        return {
             "view": view,
             "goal": np.concatenate(goal, axis=2, dtype=np.float32),
-            "previous_actions": grid.state.actions.astype(np.int8),
-            **nearest(grid.board, centred, self.neighbours, euclidean=True)._asdict(),
+            **surroundings(grid, turns, centred, self.neighbours, self.mask_walls),
         }
-        if self.mask_walls:
-            observation["allowed"] = slopes(grid.board) != BLOCKED
-        return observation
 
     def build(self, shapes: mofc.Shapes) -> nn.Module:
         return _Layers(self, shapes)
 
 
 @kernel
-def _look(board: Board, seen: np.ndarray) -> None:
+def _look(board: Board, frames: np.ndarray, seen: np.ndarray) -> None:
     """Fill the zeros `seen`, int8 (W, A, 4, side, side): obstacles; agents; the agent's own goal,
     if in view; and the goals of the others in view, each moved to the nearest cell of the view."""
     side, wall = seen.shape[3], board.cells.shape[1]
@@ -75,24 +76,29 @@ def _look(board: Board, seen: np.ndarray) -> None:
         vertex_at, occupant = board.vertex_at[world], board.occupant[world]
         cells, goals = board.cells[world], board.goals[world]
         for agent in range(agents):
-            here, view = board.here[world, agent], seen[world, agent]
-            top, left = cells[here, 0] - side // 2, cells[here, 1] - side // 2
+            here, frame, view = board.here[world, agent], frames[world, agent], seen[world, agent]
             for row, col in np.ndindex(side, side):
-                vertex = vertex_at[MARGIN + top + row, MARGIN + left + col]
+                down, across = row - side // 2, col - side // 2
+                vertex = vertex_at[
+                    MARGIN + cells[here, 0] + down * frame[0, 0] + across * frame[1, 0],
+                    MARGIN + cells[here, 1] + down * frame[0, 1] + across * frame[1, 1],
+                ]
                 other = occupant[vertex]
                 view[0, row, col], view[1, row, col] = vertex == wall, other != NOBODY
                 view[2, row, col] = vertex == goals[agent]
                 if other != NOBODY and vertex != here:
-                    down = min(max(cells[goals[other], 0] - top, 0), side - 1)
-                    across = min(max(cells[goals[other], 1] - left, 0), side - 1)
-                    view[3, down, across] = 1
+                    rows = cells[goals[other], 0] - cells[here, 0]
+                    cols = cells[goals[other], 1] - cells[here, 1]
+                    down = side // 2 + rows * frame[0, 0] + cols * frame[0, 1]
+                    across = side // 2 + rows * frame[1, 0] + cols * frame[1, 1]
+                    view[3, min(max(down, 0), side - 1), min(max(across, 0), side - 1)] = 1
 
 
 class _Layers(nn.Module):
     def __init__(self, options: GoalDirection, shapes: mofc.Shapes) -> None:
         super().__init__()
         channels = (CHANNELS, *options.stages)
-        self.view = nn.Sequential()
+        self.view = nn.Sequential(Emphasis(options.view, options.falloff))
         for before, after in itertools.pairwise(channels):
             for incoming in (before, after, after):
                 self.view.extend([nn.Conv2d(incoming, after, 3, padding=1), nn.ReLU()])
@@ -109,7 +115,7 @@ class _Layers(nn.Module):
 
     def forward(self, observation: dict[str, Tensor]) -> Tensor:
         view, last = observation["view"], self.actions[observation["previous_actions"].long()]
-        seen = self.view(view.flatten(0, 1).float()).unflatten(0, view.shape[:2])
+        seen = self.view(view.flatten(0, 1)).unflatten(0, view.shape[:2])
         goal = self.goal(torch.cat([observation["goal"], last, observation["extras"]], dim=2))
         joined = torch.cat([seen, goal], dim=2).relu()
         return (joined + self.dense(joined)).relu()

@@ -5,15 +5,15 @@ import itertools
 import attrs
 import numpy as np
 import torch
-from attrs.validators import deep_iterable, ge, gt, in_, le
+from attrs.validators import deep_iterable, ge, gt, in_, le, lt
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.encoders.outlook import Emphasis, facing, surroundings
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
 from mofc_plugins.grid.kernel import kernel
-from mofc_plugins.grid.neighbours import nearest
-from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, slopes
+from mofc_plugins.grid.views import MAX_VIEW, TURNS
 from mofc_plugins.grid.worlds import on_grid
 
 CHANNELS = 6
@@ -27,6 +27,10 @@ class Guidance(mofc.Encoder):
     """The side of the field of view, an odd number."""
     neighbours: int = attrs.field(default=8, validator=[gt(0), le(MAX_VIEW**2)])
     """The most agents in view that a communicator can reach, the nearest first."""
+    turn: bool = True
+    """Whether each agent's view is rotated to face its goal, so that one lesson serves four ways."""
+    falloff: float = attrs.field(default=0.45, validator=[ge(0), lt(1)])
+    """Each cell of distance from the agent scales a cell's input down by this share."""
     last_action: bool = False
     """Whether the agent is shown its own last action."""
     mask_walls: bool = True
@@ -49,41 +53,38 @@ class Guidance(mofc.Encoder):
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         grid = on_grid(worlds, self)
         view = np.zeros((*grid.present.shape, CHANNELS, self.view, self.view), dtype=np.int8)
-        _look(grid.board, view)
-        observation = {
-            "view": view,
-            "previous_actions": grid.state.actions.astype(np.int8),
-            **nearest(grid.board, self.view, self.neighbours, euclidean=True)._asdict(),
-        }
-        if self.mask_walls:
-            observation["allowed"] = slopes(grid.board) != BLOCKED
-        return observation
+        turns = facing(grid, self.turn)
+        observation = surroundings(grid, turns, self.view, self.neighbours, self.mask_walls)
+        _look(grid.board, TURNS[turns], observation["moves"], view)
+        return {"view": view, **observation}
 
     def build(self, shapes: mofc.Shapes) -> nn.Module:
         return _Layers(self, shapes)
 
 
 @kernel
-def _look(board: Board, seen: np.ndarray) -> None:
+def _look(board: Board, frames: np.ndarray, moves: np.ndarray, seen: np.ndarray) -> None:
     """Fill the zeros `seen`, int8 (W, A, 6, side, side): obstacles; other agents; and for each
-    of the four moves, the cells from which it brings the agent nearer its goal."""
+    of the four `moves`, the cells from which it brings the agent nearer its goal."""
     side, wall = seen.shape[3], board.cells.shape[1]
     for world, agents in enumerate(board.agents):
         vertex_at, successors = board.vertex_at[world], board.successors[world]
-        occupant = board.occupant[world]
+        cells, occupant = board.cells[world], board.occupant[world]
         for agent in range(agents):
             here, distances = board.here[world, agent], board.distances[world, agent]
-            top = board.cells[world, here, 0] + MARGIN - side // 2
-            left = board.cells[world, here, 1] + MARGIN - side // 2
-            view = seen[world, agent]
+            frame, real, view = frames[world, agent], moves[world, agent], seen[world, agent]
             for row, col in np.ndindex(side, side):
-                vertex = vertex_at[top + row, left + col]
+                down, across = row - side // 2, col - side // 2
+                vertex = vertex_at[
+                    MARGIN + cells[here, 0] + down * frame[0, 0] + across * frame[1, 0],
+                    MARGIN + cells[here, 1] + down * frame[0, 1] + across * frame[1, 1],
+                ]
                 if vertex == wall:
                     view[0, row, col] = 1
                     continue
                 view[1, row, col] = (occupant[vertex] != NOBODY) & (vertex != here)
                 for move in range(1, 5):
-                    there = successors[vertex, move]
+                    there = successors[vertex, real[move]]
                     nearer = (there != NOWHERE) & (distances[there] < distances[vertex])
                     view[1 + move, row, col] = nearer
 
@@ -92,7 +93,7 @@ class _Layers(nn.Module):
     def __init__(self, options: Guidance, shapes: mofc.Shapes) -> None:
         super().__init__()
         activation, channels = nn.LeakyReLU(options.leak), (CHANNELS, *options.convolutions)
-        self.convolutions = nn.Sequential()
+        self.convolutions = nn.Sequential(Emphasis(options.view, options.falloff))
         for before, after in itertools.pairwise(channels):
             self.convolutions.extend([nn.Conv2d(before, after, 3), activation])
         for _ in range(options.residual_blocks):
@@ -111,8 +112,9 @@ class _Layers(nn.Module):
 
     def forward(self, observation: dict[str, Tensor]) -> Tensor:
         view, last = observation["view"], self.actions[observation["previous_actions"].long()]
-        seen = self.convolutions(view.flatten(0, 1).float()).reshape(*view.shape[:2], -1)
-        return self.dense(torch.cat([seen, last, observation["extras"]], dim=2))
+        seen = self.convolutions(view.flatten(0, 1)).reshape(*view.shape[:2], -1)
+        known = torch.cat([last, observation["extras"]], dim=2).to(seen.dtype)
+        return self.dense(torch.cat([seen, known], dim=2) if known.numel() else seen)
 
 
 class _Residual(nn.Sequential):

@@ -8,11 +8,11 @@ import numpy as np
 import mofc
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, UNREACHABLE
-from mofc_plugins.grid.kernel import inlined
+from mofc_plugins.grid.kernel import inlined, kernel
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.neighbours import nearest
 from mofc_plugins.grid.urgency import urgency
-from mofc_plugins.grid.views import TURNED_MOVES, TURNS, slopes
+from mofc_plugins.grid.views import TURNED_MOVES, TURNS
 from mofc_plugins.grid.worlds import GridWorlds
 
 UNIT = 32
@@ -34,15 +34,15 @@ class Subgroup(NamedTuple):
     """int8 (W, A, K, OWN_FACTS + RELATIONS). The first is above 0 for a member that is there."""
 
 
-def facing(grid: GridWorlds) -> np.ndarray:
+def facing(grid: GridWorlds, slopes: np.ndarray) -> np.ndarray:
     """int (W, A): the turn that puts the agent's way down, or else to the right.
 
-    Its goal's direction breaks ties. An agent on its goal faces its nearest neighbour.
+    Its goal's direction breaks ties. An agent on its goal faces the one beside it.
     """
-    step, gains = grid.state, slopes(grid.board) < 0
+    step, gains = grid.state, slopes < 0
     away = np.sign(step.distances)[..., None]
     toward = away * (step.goals - step.positions)
-    toward += (1 - away) * nearest(grid.board, 7, 1).offsets[:, :, 0]
+    toward += (1 - away) * nearest(grid.board, 3, 1).offsets[:, :, 0]
     down, right = TURNED_MOVES[:, 2], TURNED_MOVES[:, 4]
     by_action = (2 * np.eye(5)[down] + np.eye(5)[right]).T.astype(np.float32)
     by_direction = mofc.MOVES.T.astype(np.float32) @ by_action
@@ -50,8 +50,8 @@ def facing(grid: GridWorlds) -> np.ndarray:
     return fit.argmax(axis=2)
 
 
-def subgroup(grid: GridWorlds, neighbours: np.ndarray, turns: np.ndarray, side: int) -> Subgroup:
-    """`neighbours`, int (W, A, K − 1), are the other members."""
+def subgroup(grid: GridWorlds, awake: np.ndarray, neighbours: np.ndarray, turns: np.ndarray, side: int) -> Subgroup:
+    """For the agents that are `awake`. `neighbours`, int (W, A, K − 1), are the other members."""
     step, episodes, trips = grid.state, grid.episodes, grid.trips()
     columns = (
         np.ones_like(trips),
@@ -69,9 +69,30 @@ def subgroup(grid: GridWorlds, neighbours: np.ndarray, turns: np.ndarray, side: 
         facts=np.zeros((*shape, size, OWN_FACTS + RELATIONS), dtype=np.int8),
     )
     members, vertices = np.ascontiguousarray(neighbours), np.empty(side * side, dtype=np.uint32)
-    _read_maps(grid.board, members, turns, _windows(side), side, vertices, found)
-    _read_facts(grid.board, members, turns, step.actions, own, found.facts)
+    _read_maps(grid.board, awake, members, turns, _windows(side), side, vertices, found)
+    _read_facts(grid.board, awake, members, turns, step.actions, own, found.facts)
     return found
+
+
+@kernel
+def outlook_of(losses: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A forecast (W, A, 2, 5) in turned actions. Square roots tell the small losses apart.
+
+    First, float32 (W, A, 12): for each row, every action's loss over the least, then the least.
+    Second, float32 (W, A, 5): the full forecast's ranking, as logits.
+    """
+    worlds, agents, rows, actions = losses.shape
+    outlook = np.empty((worlds, agents, rows, actions + 1), dtype=np.float32)
+    prior = np.empty((worlds, agents, actions), dtype=np.float32)
+    for world, agent, row in np.ndindex(worlds, agents, rows):
+        least = losses[world, agent, row, 0]
+        for action in range(1, actions):
+            least = min(least, losses[world, agent, row, action])
+        outlook[world, agent, row, actions] = min(np.sqrt(max(least, 0)), 4) / 2
+        for action in range(actions):
+            extra = np.sqrt(losses[world, agent, row, moves[world, agent, action]] - least)
+            outlook[world, agent, row, action], prior[world, agent, action] = min(extra, 4) / 2, -extra
+    return outlook.reshape(worlds, agents, -1), prior
 
 
 @functools.cache
@@ -84,6 +105,7 @@ def _windows(side: int) -> np.ndarray:
 @lean
 def _read_maps(
     board: Board,
+    awake: np.ndarray,
     neighbours: np.ndarray,
     turns: np.ndarray,
     windows: np.ndarray,
@@ -95,6 +117,8 @@ def _read_maps(
     for world, agents in enumerate(board.agents):
         here, distances = board.here[world], board.distances[world]
         for agent in range(agents):
+            if not awake[world, agent]:
+                continue
             row, col = board.cells[world, here[agent], 0], board.cells[world, here[agent], 1]
             view = out.cells[world, agent]
             for cell, (down, right) in enumerate(windows[turns[world, agent]]):
@@ -115,6 +139,7 @@ def _read_maps(
 @lean
 def _read_facts(
     board: Board,
+    awake: np.ndarray,
     neighbours: np.ndarray,
     turns: np.ndarray,
     actions: np.ndarray,
@@ -126,6 +151,8 @@ def _read_facts(
         here, goals, cells = board.here[world], board.goals[world], board.cells[world]
         distances, priorities = board.distances[world], board.priorities[world]
         for agent in range(agents):
+            if not awake[world, agent]:
+                continue
             turn, origin = turns[world, agent], here[agent]
             for place in range(out.shape[2]):
                 member = neighbours[world, agent, place - 1] if place else agent

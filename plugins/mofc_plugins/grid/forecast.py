@@ -98,6 +98,7 @@ def _forecast(
         for agent in range(agents):
             if board.here[world, agent] == board.goals[world, agent]:
                 out[world, agent, :, UP:] = 2 + min(rested[world, agent], DEAREST)
+                _keep_clear(board, world, agent, out[world, agent, 1])
                 continue
             seen = window.seen[: _look(board, world, agent, window)]
             parked = _list_goals(board, world, agent, seen, rested[world], window)
@@ -112,6 +113,19 @@ def _forecast(
                     _sweep(window, reach, 0, parked, rate, row)
                 for action, shift in enumerate((0, -side, side, -1, 1)):
                     out[world, agent, row, action] = 1 + costs[0, centre + shift] / STEP
+
+
+@lean
+def _keep_clear(board: Board, world: int, agent: int, losses: np.ndarray) -> None:
+    """If an agent is pushed off its goal, it should step out of its neighbours' way."""
+    here, occupant = board.here[world, agent], board.occupant[world]
+    around = board.successors[world, here]
+    for beside in around[UP:]:
+        if beside != NOWHERE and occupant[beside] != NOBODY:
+            distances = board.distances[world, occupant[beside]]
+            for action in range(UP, len(around)):
+                if around[action] != NOWHERE:
+                    losses[action] += OPEN_TOLL * (distances[around[action]] < distances[here])
 
 
 @lean

@@ -14,6 +14,12 @@ def lean(function: Function) -> Function:
     return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
 
 
+def inner(function: Function) -> Function:
+    """A lean kernel that only kernels call. With no entry for Python, it compiles sooner."""
+    bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", _nrt=False, **bare)(function)
+
+
 def dice_from(*seeds: int) -> np.ndarray:
     """uint64 (1,): the state that `roll` advances."""
     return np.random.SeedSequence(seeds).generate_state(1, np.uint64)

@@ -63,6 +63,9 @@ class DQN(mofc.Learner):
     """Progress refunds this many times what the baseline pays for it."""
     focus: float = share(0.25)
     """The share of drawn preferences that are the given one. 1 trains for that one alone."""
+    temperature: float = attrs.field(default=0.0, validator=ge(0))
+    """Of the trained policy's Boltzmann choice, in usual steps' costs. At 0 it is greedy, and
+    never leaves a loop that it has entered."""
     precision: Precision = "auto"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     memory: Memory = attrs.Factory(Memory)
@@ -73,8 +76,13 @@ class DQN(mofc.Learner):
         """Of a replayed sequence, whose last step only serves the targets."""
         return self.burn_in + self.sequence + 1
 
+    @property
+    def lags(self) -> bool:
+        """Whether the target network ever differs from the online one."""
+        return self.target_rate < 1 or self.target_every > 1
+
     def policy(self, parts: mofc.Parts) -> ValueNetwork:
-        return ValueNetwork(parts, self.memory)
+        return ValueNetwork(parts, self.memory, self.temperature)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
         return DQNLearning(self, self.policy(parts), setting)
@@ -134,7 +142,7 @@ class DQNLearning(mofc.Learning):
         loss = (losses * importance[:, None]).sum() / counted.sum().clamp(min=1)
         rate = options.learning_rate * (1 - (1 - options.final_rate) * done)
         descend(self.optimiser, loss + extra, rate, options.clip)
-        if self.replay.added % options.target_every == 0:
+        if options.lags and self.replay.added % options.target_every == 0:
             follow(self.target, self.policy, options.target_rate)
         means = (size.detach().sum(dim=3) * counted).sum(dim=2) / counted.sum(dim=2).clamp(min=1)
         self.replay.prioritise(runs["place"][scored], means.cpu().numpy())
@@ -150,8 +158,10 @@ class DQNLearning(mofc.Learning):
         with autocast(options.precision, self.setting.device):
             exchange = self.policy.unroll(steps, self._memory(self.policy, runs))
             estimates = self.policy.estimate(exchange.features, rows, preferences)
-            features = self.target.unroll(steps, self._memory(self.target, runs)).features
-            slow = self.target.estimate(features, rows, preferences)
+            slow = estimates.detach()
+            if options.lags:
+                features = self.target.unroll(steps, self._memory(self.target, runs)).features
+                slow = self.target.estimate(features, rows, preferences)
         judged = estimates.detach() if options.double else slow
         best = self.policy.choose(judged, rows, preferences).actions
         future = critic.value(slow, best, rows["present"]).unflatten(0, shape)

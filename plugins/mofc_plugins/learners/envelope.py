@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 import torch
 from attrs.validators import ge, gt, le
+from torch import Tensor
 
 import mofc
 from mofc_plugins.learners.common import (
@@ -20,6 +21,8 @@ from mofc_plugins.learners.common import (
     share,
 )
 from mofc_plugins.learners.envelope_loss import envelope_target, homotopy_loss, values_of
+from mofc_plugins.learners.envelope_steering import SteeredNetwork, settle, unsettled
+from mofc_plugins.learners.envelope_units import sized_by, with_worthwhile_progress
 from mofc_plugins.learners.exploration import Exploration, Explorer
 from mofc_plugins.learners.network import ValueNetwork, own_actions
 from mofc_plugins.learners.replay import Replay
@@ -53,17 +56,21 @@ class Envelope(mofc.Learner):
     makes waiting look cheaper than arriving."""
     balance: bool = True
     """Whether each objective is learnt in units of its usual step under the baseline."""
+    caution: float = share(0.75)
+    """A non-linear scalarizer is shown this quantile of the costs still to come."""
     precision: Precision = "auto"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     exploration: Exploration = attrs.Factory(Exploration)
 
     def policy(self, parts: mofc.Parts) -> ValueNetwork:
-        return ValueNetwork(parts)
+        return ValueNetwork(parts) if parts.scalarizer.linear else SteeredNetwork(parts)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
         if not self.balance:
             setting = attrs.evolve(setting, scales=np.ones_like(setting.scales))
-        return EnvelopeLearning(self, self.policy(parts), setting)
+        if parts.scalarizer.linear:
+            return EnvelopeLearning(self, self.policy(parts), setting)
+        return SteeredLearning(attrs.evolve(self, focus=0), self.policy(parts), setting)
 
     def memory_needed(self, observation: mofc.Observation) -> int:
         agents = observation["present"].size
@@ -87,8 +94,23 @@ class EnvelopeLearning(mofc.Learning):
         self.preferences = self._draw_preferences(worlds)
 
     def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
-        outcome, setting = transition.outcome, self.setting
-        chosen, executed = own_actions(transition)
+        if self.options.balance:
+            self._adopt(sized_by(self.setting, transition.outcome.signal))
+        self._remember(transition)
+        ended = transition.outcome.ended
+        self.preferences[ended] = self._draw_preferences(ended.sum())
+        self.explorer.done = done
+        return self._update(done) if len(self.replay) >= min(16, self.replay.capacity) else {}
+
+    def _adopt(self, setting: mofc.Setting) -> None:
+        if setting is not self.setting:
+            self.setting = setting
+            for network in (self.policy, self.target):
+                network.scales.copy_(torch.from_numpy(setting.scales))
+
+    def _remember(self, transition: mofc.Transition, **more: np.ndarray) -> None:
+        outcome, (chosen, executed) = transition.outcome, own_actions(transition)
+        setting = with_worthwhile_progress(self.setting)
         self.replay.add(
             {
                 **transition.observation,
@@ -97,11 +119,9 @@ class EnvelopeLearning(mofc.Learning):
                 "cost": shaped_costs(outcome, setting, self.options.shaping),
                 "terminated": outcome.terminated,
                 "truncated": outcome.truncated,
+                **more,
             }
         )
-        self.preferences[outcome.ended] = self._draw_preferences(outcome.ended.sum())
-        self.explorer.done = done
-        return self._update(done) if len(self.replay) >= min(16, self.replay.capacity) else {}
 
     def _update(self, done: float) -> dict[str, float]:
         options, network = self.options, self.policy
@@ -120,9 +140,13 @@ class EnvelopeLearning(mofc.Learning):
         loss = homotopy_loss(
             errors, now["present"], weights, zeta, options.team_loss, options.huber
         )
-        descend(self.optimiser, loss + exchange.loss, options.learning_rate * (1 - 0.98 * done))
+        beside = self._other_losses(exchange, now)
+        descend(self.optimiser, loss + beside, options.learning_rate * (1 - 0.98 * done))
         follow(self.target, network, options.target_rate)
         return {"loss": loss.item()}
+
+    def _other_losses(self, exchange: mofc.Exchange, steps: Mapping[str, Tensor]) -> Tensor | float:
+        return exchange.loss
 
     def _draw_preferences(self, count: int) -> np.ndarray:
         return draw_preferences(self.setting, count, self.options.focus)
@@ -133,9 +157,25 @@ class EnvelopeLearning(mofc.Learning):
 
     def state_dict(self) -> dict[str, Any]:
         parts = {name: part.state_dict() for name, part in self._stateful().items()}
-        return {**parts, "preferences": self.preferences, "done": self.explorer.done}
+        units = {"rates": self.setting.rates, "scales": self.setting.scales}
+        return parts | units | {"preferences": self.preferences, "done": self.explorer.done}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         for name, part in self._stateful().items():
             part.load_state_dict(state[name])
         self.preferences, self.explorer.done = state["preferences"], state["done"]
+        self._adopt(attrs.evolve(self.setting, rates=state["rates"], scales=state["scales"]))
+
+
+class SteeredLearning(EnvelopeLearning):
+    """Also learns what each weighting goes on to cost, from the episodes that were finished."""
+
+    policy: SteeredNetwork
+
+    def _remember(self, transition: mofc.Transition, **more: np.ndarray) -> None:
+        super()._remember(transition, **unsettled(self.preferences), **more)
+        settle(self.replay, transition)
+
+    def _other_losses(self, exchange: mofc.Exchange, steps: Mapping[str, Tensor]) -> Tensor | float:
+        caution = self.options.caution
+        return exchange.loss + self.policy.prospect_loss(exchange.features, steps, caution)

@@ -17,8 +17,8 @@ def values_of(
     actions: Tensor,
 ) -> Tensor:
     """[P, B, A, K], the value of actions [B, A] or [P, B, A] under preferences [P, B, K]."""
-    count, seen = len(preferences), _Repeated(observation, len(preferences))
-    estimates = network.estimate(_repeat(features, count), seen, preferences.flatten(0, 1))
+    count, seen = len(preferences), Repeated(observation, len(preferences))
+    estimates = network.estimate(repeat(features, count), seen, preferences.flatten(0, 1))
     taken = actions.expand(count, -1, -1).flatten(0, 1)
     return network.parts.critic.value(estimates, taken, seen["present"]).unflatten(0, (count, -1))
 
@@ -32,12 +32,12 @@ def envelope_target(
     whose estimates are best for the team as ω judges them. The target network values that choice.
     """
     count, batch = preferences.shape[:2]
-    features = _repeat(network.encode(later).features, count)
-    estimates = network.estimate(features, _Repeated(later, count), preferences.flatten(0, 1))
+    features = repeat(network.encode(later).features, count)
+    estimates = network.estimate(features, Repeated(later, count), preferences.flatten(0, 1))
     # From here on, rows run over (ω, ω′, transition).
-    seen = _Repeated(later, count * count)
+    seen = Repeated(later, count * count)
     judges = preferences.repeat_interleave(count, dim=0).flatten(0, 1)
-    choice = network.choose(_repeat(estimates, count), seen, judges)
+    choice = network.choose(repeat(estimates, count), seen, judges)
     totals = (network.scalarize(choice.value, seen, judges) * seen["present"]).sum(dim=1)
     best = totals.view(count, count, batch).argmin(dim=1)
     actions = choice.actions.view(count, count, batch, -1)
@@ -68,18 +68,18 @@ def homotopy_loss(
     return (1 - team) * own + team * summed
 
 
-def _repeat(rows: Tensor, count: int) -> Tensor:
+def repeat(rows: Tensor, count: int) -> Tensor:
     return torch.cat([rows] * count)
 
 
-class _Repeated(Mapping[str, Tensor]):
+class Repeated(Mapping[str, Tensor]):
     """An observation with its rows repeated. Only the arrays that are read get copied."""
 
     def __init__(self, observation: Mapping[str, Tensor], count: int) -> None:
         self.observation, self.count = observation, count
 
     def __getitem__(self, key: str) -> Tensor:
-        return _repeat(self.observation[key], self.count)
+        return repeat(self.observation[key], self.count)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.observation)

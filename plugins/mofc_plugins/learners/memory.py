@@ -1,10 +1,11 @@
 """What a recurrent policy remembers from step to step."""
 
+import math
 from typing import Literal
 
 import attrs
 import torch
-from attrs.validators import gt
+from attrs.validators import gt, lt
 from torch import Tensor, nn
 
 
@@ -16,6 +17,9 @@ class Memory:
     """With `none`, the policy decides from each step's observation alone."""
     width: int = attrs.field(default=64, validator=gt(0))
     """The width of the cell's output."""
+    keep: float = attrs.field(default=0.5, validator=[gt(0), lt(1)])
+    """About what share of its state an untrained cell keeps in a step. Little learns faster
+    where the view says most of what matters."""
 
     @property
     def size(self) -> int:
@@ -25,7 +29,11 @@ class Memory:
     def build(self, features: int) -> "Cell":
         if self.cell == "none":
             return Cell()
-        return (_GRU if self.cell == "gru" else _LSTM)(features, self.width)
+        cell = (_GRU if self.cell == "gru" else _LSTM)(features, self.width)
+        (gates,) = cell.children()
+        with torch.no_grad():  # In both kinds of cell, the second gate is the one that keeps.
+            gates.bias_hh[self.width : 2 * self.width] += math.log(self.keep / (1 - self.keep))
+        return cell
 
 
 NO_MEMORY = Memory("none")

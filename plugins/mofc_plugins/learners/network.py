@@ -9,10 +9,13 @@ import torch
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.grid.simulator import shaken
+from mofc_plugins.grid.worlds import on_grid
 from mofc_plugins.learners.memory import NO_MEMORY, Memory
 
 RULED_OUT = 1e4
 """The cost, in usual steps, that keeps an action from being chosen."""
+DICE_SEED = 2021
 
 
 @attrs.frozen(eq=False)
@@ -34,14 +37,18 @@ class Network(nn.Module, mofc.Policy):
 
     Its layers count each objective in units of that objective's usual step, `scales`, so that
     objectives of any size are learnt alike. Preferences stay in the objectives' own units.
+    Above a `temperature` of 0, it draws each move from the softmax of its scores.
     """
 
     scales: Tensor
     shapes: mofc.Shapes
     """What a head is built for."""
 
-    def __init__(self, parts: mofc.Parts, memory: Memory = NO_MEMORY) -> None:
+    def __init__(
+        self, parts: mofc.Parts, memory: Memory = NO_MEMORY, temperature: float = 0.0
+    ) -> None:
         super().__init__()
+        self.heat = temperature
         self.parts, self.objectives, shapes = parts, parts.objectives, parts.shapes
         self.register_buffer("scales", torch.ones(shapes.objectives))
         # A blank observation shows how wide each part's output is.
@@ -96,13 +103,18 @@ class Network(nn.Module, mofc.Policy):
         )
 
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
-        return self.parts.encoder.observation(worlds)
+        observation = self.parts.encoder.observation(worlds)
+        if self.heat:  # Dice that follow from the step and the agent alone, so that plans repeat.
+            t = on_grid(worlds, self).state.t
+            blank = np.zeros((*worlds.present.shape, self.shapes.actions), dtype=np.float32)
+            observation["dice"] = shaken(blank, np.full(len(t), self.heat), t, DICE_SEED)
+        return observation
 
     def score(
         self, observation: mofc.Observation, preference: np.ndarray, memory: Tensor | None
     ) -> tuple[np.ndarray, Tensor | None]:
         decision = self.decide(observation, preference, memory)
-        return decision.scores, decision.memory
+        return decision.scores + observation.get("dice", 0), decision.memory
 
     @torch.no_grad()
     def decide(
@@ -161,8 +173,10 @@ class Network(nn.Module, mofc.Policy):
 class ValueNetwork(Network):
     """Acts greedily on its critic."""
 
-    def __init__(self, parts: mofc.Parts, memory: Memory = NO_MEMORY) -> None:
-        super().__init__(parts, memory)
+    def __init__(
+        self, parts: mofc.Parts, memory: Memory = NO_MEMORY, temperature: float = 0.0
+    ) -> None:
+        super().__init__(parts, memory, temperature)
         self.critic = parts.critic.build(self.shapes)
 
     def estimate(

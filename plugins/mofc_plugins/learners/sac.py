@@ -24,7 +24,7 @@ from mofc_plugins.learners.common import (
 from mofc_plugins.learners.memory import NO_MEMORY, Memory
 from mofc_plugins.learners.network import own_actions
 from mofc_plugins.learners.replay import SequenceReplay
-from mofc_plugins.learners.sac_loss import actor_loss, soft_targets
+from mofc_plugins.learners.sac_loss import Reading, actor_loss, entropy_tolls, log_softmax, soft_targets
 from mofc_plugins.learners.sac_network import SoftNetwork
 from mofc_plugins.learners.sac_pupil import Imitation, Pupil
 from mofc_plugins.learners.teacher import NO_LABEL
@@ -35,11 +35,12 @@ class SAC(mofc.Learner):
     """Soft actor-critic with a counterfactual baseline: one policy for every preference."""
 
     discount: float = share(0.9)
-    temperature: float = attrs.field(default=0.05, validator=ge(0))
-    """α, what a unit of the policy's entropy is worth, in usual steps."""
+    temperature: float = attrs.field(default=0.1, validator=ge(0))
+    """α, what a unit of the policy's entropy is worth, in usual steps. Where the encoder offers a
+    prior, it is what a unit of divergence from that prior costs."""
     learning_rate: float = attrs.field(default=2e-3, validator=gt(0))
     """Adam's, at the start. It falls linearly to a fiftieth."""
-    batch: int = attrs.field(default=8, validator=gt(0))
+    batch: int = attrs.field(default=6, validator=gt(0))
     """Runs of a whole team's steps in an update. There is one for each step of the worlds."""
     sequence: int = attrs.field(default=6, validator=ge(2))
     """The steps in a run."""
@@ -47,13 +48,13 @@ class SAC(mofc.Learner):
     """How much each further step of a run counts in a target. 0 looks one step ahead."""
     replay: int = attrs.field(default=8192, validator=gt(0))
     """Whole-team transitions kept."""
-    target_rate: float = share(0.05)
-    """How fast the target network follows."""
+    target_rate: float = share(1.0)
+    """How fast the target network follows. At 1 it is the network itself, which saves a pass."""
     huber: float = attrs.field(default=2.0, validator=gt(0))
     """The critic's errors count linearly above this many usual steps."""
     critic_weight: float = attrs.field(default=1.0, validator=gt(0))
     """Of the critic's loss beside the actor's. The two share the encoder and the communicator."""
-    width: int = attrs.field(default=64, validator=gt(0))
+    width: int = attrs.field(default=32, validator=gt(0))
     """The width of the policy head's hidden layer."""
     focus: float = share(0.25)
     """The share of drawn preferences that are the given one. 1 trains for that one alone."""
@@ -61,7 +62,7 @@ class SAC(mofc.Learner):
     """Progress refunds this many times what the baseline pays for it."""
     balance: bool = True
     """Whether each objective is learnt in units of its usual step under the baseline."""
-    precision: Precision = "auto"
+    precision: Precision = "float32"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     memory: Memory = NO_MEMORY
     imitation: Imitation = attrs.Factory(Imitation)
@@ -89,7 +90,7 @@ class SoftLearning(mofc.Learning):
         self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
         network.scales.copy_(torch.from_numpy(setting.scales))
         self.policy = network.to(setting.device)
-        self.target = copy.deepcopy(network).requires_grad_(False)
+        self.target = network if options.target_rate == 1 else copy.deepcopy(network)
         self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
         self.replay = SequenceReplay(max(options.sequence, options.replay // worlds))
         self.explorer = Pupil(network, options.imitation, setting.rng)
@@ -117,58 +118,46 @@ class SoftLearning(mofc.Learning):
         runs, _ = self.replay.draw(self.setting.rng, options.batch, options.sequence, slice(1), 0)
         steps = network.tensors(runs)
         preferences = network.scales.new_tensor(self._draw_preferences(options.batch))
-        targets = self._targets(steps, preferences)
+        now = self._read(network, steps, preferences)
+        with torch.no_grad():
+            slow = now if self.target is network else self._read(self.target, steps, preferences)
+            targets = soft_targets(steps, slow, options.discount, options.trace)
 
-        steps = {key: value[:-1] for key, value in steps.items()}
-        rows = {key: value.flatten(0, 1) for key, value in steps.items()}
-        log_policy, values, other_loss = self._read(network, steps, preferences)
-        chosen, present = rows["chosen"].long(), rows["present"]
-        taken = network.parts.critic.value(values, chosen, present)
-        errors = huber_loss(taken, targets.flatten(0, 1), reduction="none", delta=options.huber)
-        costs = network.scalarize(values.detach(), rows, preferences.repeat(len(targets), 1))
+        taken = now.taken(steps["chosen"])[:-1]
+        errors = huber_loss(taken, targets, reduction="none", delta=options.huber).mean(dim=3)
+        labelled = steps["label"] != NO_LABEL
         terms = {
             # The successor of a step that was cut short is lost.
-            "critic": errors.mean(dim=2) * ~rows["truncated"][:, None],
-            "actor": actor_loss(costs, log_policy, options.temperature),
-            "imitation": -log_policy.gather(2, chosen[..., None])[..., 0]
-            * (rows["label"] != NO_LABEL),
-            "entropy": -(log_policy.exp() * log_policy).sum(dim=2).detach(),
+            "critic": errors * ~steps["truncated"][:-1, :, None],
+            "actor": actor_loss(now),
+            "imitation": -now.log_chance(steps["chosen"]) * labelled,
+            "entropy": -(now.log_policy.exp() * now.log_policy).sum(dim=3),
         }
-        means = {name: (term * present).sum() / present.sum() for name, term in terms.items()}
-        loss = means["actor"] + options.critic_weight * means["critic"] + other_loss
+        present = steps["present"] / steps["present"].sum()
+        means = {name: (term * present[: len(term)]).sum() for name, term in terms.items()}
+        loss = means["actor"] + options.critic_weight * means["critic"] + now.loss
         loss += options.imitation.weight * means["imitation"]
         descend(self.optimiser, loss, options.learning_rate * (1 - 0.98 * done))
-        follow(self.target, network, options.target_rate)
+        if self.target is not network:
+            follow(self.target, network, options.target_rate)
         return {name: value.item() for name, value in (means | {"loss": loss}).items()}
-
-    @torch.no_grad()
-    def _targets(self, steps: Mapping[str, Tensor], preferences: Tensor) -> Tensor:
-        options, shape = self.options, steps["ended"].shape
-        log_policy, values, _ = self._read(self.target, steps, preferences)
-        return soft_targets(
-            steps["cost"],
-            values.unflatten(0, shape),
-            log_policy.unflatten(0, shape),
-            steps["chosen"].long(),
-            steps["terminated"],
-            steps["truncated"],
-            options.discount,
-            options.trace,
-            options.temperature,
-        )
 
     def _read(
         self, network: SoftNetwork, steps: Mapping[str, Tensor], preferences: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor | float]:
-        """For runs [T, W, ...]: the log-policy and the values, [T × W, ...], and any loss that
-        the communicator adds."""
+    ) -> Reading:
+        shape = steps["ended"].shape
         rows = {key: value.flatten(0, 1) for key, value in steps.items()}
-        preferences = preferences.repeat(len(steps["ended"]), 1)
+        preferences = preferences.repeat(shape[0], 1)
         with autocast(self.options.precision, self.setting.device):
             exchange = network.unroll(steps, steps["memory"][0] if "memory" in steps else None)
             logits = network.rate(exchange.features, rows, preferences)
             values = network.costs_to_go(exchange.features, rows, preferences)
-        return logits.log_softmax(dim=2), values, exchange.loss
+        costs = network.scalarize(values.detach(), rows, preferences)
+        log_policy = log_softmax(logits).unflatten(0, shape)
+        tolls = entropy_tolls(log_policy, steps.get("prior"), self.options.temperature)
+        return Reading(
+            log_policy, tolls, values.unflatten(0, shape), costs.unflatten(0, shape), exchange.loss
+        )
 
     def _draw_preferences(self, count: int) -> np.ndarray:
         return draw_preferences(self.setting, count, self.options.focus)

@@ -11,7 +11,10 @@ from mofc_plugins.learners.network import RULED_OUT, ValueNetwork
 
 
 class SoftNetwork(ValueNetwork):
-    """Acts on its policy's logits. The critic serves training alone."""
+    """Acts on its policy's logits. The critic serves training alone.
+
+    The logits are added to the observation's `prior`, if it has one, and start at zero.
+    """
 
     def __init__(self, parts: mofc.Parts, width: int, memory: Memory = NO_MEMORY) -> None:
         super().__init__(parts, memory)
@@ -19,6 +22,8 @@ class SoftNetwork(ValueNetwork):
         self.hidden = nn.Linear(shapes.features, width)
         self.preference = nn.Linear(shapes.objectives, width, bias=False)
         self.logits = nn.Linear(width, shapes.actions)
+        nn.init.zeros_(self.logits.weight)
+        nn.init.zeros_(self.logits.bias)
 
         blank = {key: torch.zeros(1, 1, *shape) for key, shape in shapes.observation.items()}
         context = mofc.Context(blank, torch.ones(1, shapes.objectives))
@@ -36,7 +41,7 @@ class SoftNetwork(ValueNetwork):
         bias: Tensor | float = 0.0,
     ) -> Tensor:
         hidden = self.hidden(features).add_(self.preference(self.weights(preference))[:, None])
-        logits = self.logits(hidden.relu_()).float() - bias
+        logits = self.logits(hidden.relu_()).float() + observation.get("prior", 0.0) - bias
         return logits - RULED_OUT * ~observation["allowed"] if "allowed" in observation else logits
 
     def costs_to_go(

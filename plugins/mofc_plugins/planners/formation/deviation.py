@@ -7,7 +7,7 @@ slot is its goal plus the centre, and the deviation adds up the agents' distance
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.planner import Planner, Task
 
 
@@ -31,7 +31,7 @@ def mix(weight: float, makespan: float, deviation: float, agents: int) -> float:
 
 
 def total_deviation(task: Task, paths: np.ndarray) -> int:
-    return measure(task.graph.cells, task.goals, paths)[0]
+    return measure(task, paths)[0]
 
 
 def least_deviation(task: Task) -> int:
@@ -45,15 +45,21 @@ def bounds_of(task: Task) -> dict[str, float]:
     return {"formation": least_deviation(task) / len(task.goals)}
 
 
-@kernel
-def measure(cells: np.ndarray, goals: np.ndarray, paths: np.ndarray) -> tuple[int, np.ndarray]:
+def measure(task: Task, paths: np.ndarray) -> tuple[int, np.ndarray]:
     """The total deviation of paths, int32 (steps, agents), and their track.
 
     The track, int32 (steps, 2), is the centre at each step. Where the median is an interval, it
     is the point nearest the previous centre.
     """
     track = np.empty((len(paths), 2), dtype=np.int32)
-    offsets = np.empty(len(goals), dtype=np.int32)
+    offsets = np.empty(len(task.goals), dtype=np.int32)
+    return _measure(task.graph.cells, task.goals, paths, offsets, track), track
+
+
+@lean
+def _measure(
+    cells: np.ndarray, goals: np.ndarray, paths: np.ndarray, offsets: np.ndarray, track: np.ndarray
+) -> int:
     total = 0
     for axis in range(2):
         centre = cells[paths[0, 0], axis] - cells[goals[0], axis]
@@ -63,10 +69,10 @@ def measure(cells: np.ndarray, goals: np.ndarray, paths: np.ndarray) -> tuple[in
             track[t, axis] = centre = median_near(offsets, centre)
             for agent in range(len(goals)):
                 total += abs(offsets[agent] - centre)
-    return total, track
+    return total
 
 
-@kernel
+@inner
 def median_near(values: np.ndarray, guess: int) -> int:
     """The median of int32 values that is nearest to `guess`. Quick when that is close."""
     while True:
@@ -79,8 +85,13 @@ def median_near(values: np.ndarray, guess: int) -> int:
         guess += 1 if above > below else -1
 
 
-@kernel
+@lean
 def still_to_come(deviation: int, agents: int) -> int:
     """The least total deviation of all later steps: one step lowers it by at most `agents`."""
     steps = deviation // agents
     return steps * deviation - agents * steps * (steps + 1) // 2
+
+
+@inner
+def is_inside(shape: tuple[int, ...], row: int, col: int) -> bool:
+    return (row >= 0) & (row < shape[0]) & (col >= 0) & (col < shape[1])

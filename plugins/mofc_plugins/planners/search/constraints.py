@@ -8,8 +8,7 @@ import attrs
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.kernel import inlined
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner
 from mofc_plugins.planners.search.timetable import (
     END,
     FOREVER,
@@ -68,20 +67,20 @@ class Constraints:
 UNCONSTRAINED = Constraints()
 
 
-@lean
+@inner
 def impose(table: Timetable, bans: np.ndarray) -> None:
     """Enter `Constraints.rows` in a timetable, as stays that NOBODY owns."""
     for ban in range(len(bans)):
         add_stay(table, bans[ban, 0], bans[ban, 1], bans[ban, 2], bans[ban, 3], NOBODY)
 
 
-@lean
+@inner
 def lift(table: Timetable, bans: np.ndarray) -> None:
     for ban in range(len(bans)):
         remove_stays(table, np.int64(bans[ban, 0]), np.int64(NOBODY))
 
 
-@inlined
+@inner
 def is_banned(heads: np.ndarray, stays: np.ndarray, source: int, vertex: int, step: int) -> bool:
     """Whether the move from `source` that reaches `vertex` at `step` meets any stay."""
     stay = heads[vertex]

@@ -2,7 +2,7 @@
 
 A path costs `step_cost` for each step, plus a penalty for each stay of another agent that it
 meets, plus a toll for each (cell, step). Costs are whole numbers and their sum is below 2**51.
-Sizes far apart rank them: by default a path is shortest first, and has fewest collisions second.
+Sizes far apart rank them: by default a path is shortest first, and has few collisions second.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search.constraints import UNCONSTRAINED, Constraints, impose, lift
 from mofc_plugins.planners.search.hashing import clear_table, intern, new_table, table_size
@@ -41,7 +41,11 @@ BARRED = 1 << 52
 MAX_STATES = 1 << 22
 """About 400 MB."""
 
-_SLICE = 20_000
+_SLICE = 4096
+_PATIENCE = 4
+"""Slices after which a search starts afresh, and looks only nearby for ways to break ties."""
+_NEARBY = 8
+"""The steps that it then goes back to avoid its dearest tie-breaking penalty."""
 _NO_PATH, _PAUSED, _FULL = -1, -2, -3
 _VERTEX, _STEP, _PARENT, _COST = range(4)
 _TIE_BITS = 12
@@ -68,7 +72,7 @@ class PathFinder:
     def __init__(self, task: Task, deadline: mofc.Deadline) -> None:
         self.task, self.deadline = task, deadline
         self.reservations = Reservations(len(task.graph.cells), len(task.starts))
-        self.penalties = np.ones(len(task.starts), dtype=np.int64)
+        self.penalties = np.full(len(task.starts), _NEARBY, dtype=np.int64)
         """What meeting each agent costs: 0 to ignore it, BARRED to avoid it. Set it in place."""
         self._ends = list(zip(task.starts.tolist(), task.goals.tolist(), strict=True))
         self._allocate(1 << 12)
@@ -106,7 +110,7 @@ class PathFinder:
             step_cost,
             self.reservations.horizon,
         )
-        table, resume = self.reservations.with_room(len(bans)), False
+        table, resume, pauses = self.reservations.with_room(len(bans)), False, 0
         while not self.deadline.expired:
             length = _search(
                 task.graph.successors,
@@ -120,6 +124,7 @@ class PathFinder:
                 *self._workspace,
                 self._path,
                 resume,
+                pauses >= _PATIENCE,
             )
             if length > 0:
                 return self._path[:length].copy()
@@ -127,7 +132,8 @@ class PathFinder:
                 return None
             if length == _FULL:
                 self._allocate(4 * len(self._path))
-            resume = length == _PAUSED
+            pauses += length == _PAUSED and tolls is NO_TOLLS
+            resume = length == _PAUSED and pauses != _PATIENCE
         raise OutOfTime
 
     def _allocate(self, states: int) -> None:
@@ -152,6 +158,7 @@ def _search(
     frontier: np.ndarray,
     path: np.ndarray,
     resume: bool,
+    hurry: bool,
 ) -> int:
     """Expand a slice of states. Returns the length written to `path`, or a code below 0."""
     agent, start, goal, earliest, latest, until, window, step_cost, horizon = query
@@ -169,10 +176,16 @@ def _search(
             finish = max(finish, min(stays[stay, LAST], window) + 1)
         stay = stays[stay, NEXT]
     static = max(finish, len(row_tolls), window % FOREVER)
+    dearest, blocked = 0, False
     for other in range(len(penalties)):
-        # Where penalties only break ties, a later visit cannot be the better one.
-        if len(row_tolls) or penalties[other] << 8 > step_cost:
-            static = max(static, horizon, latest % FOREVER)
+        dearest = max(dearest, penalties[other] % BARRED)
+        blocked |= penalties[other] == BARRED
+    # Where penalties only break ties, the step alone decides which visit is the better one, and
+    # a small extra weight on the steps left changes no path's length.
+    ties_only = not len(row_tolls) and dearest <= step_cost >> 18
+    if blocked or not ties_only:
+        static = max(static, horizon, latest % FOREVER)
+    weight = step_cost + (hurry and ties_only) * (dearest // _NEARBY)
     for ban in range(len(bans)):
         static = max(static, bans[ban, 1] + 1, bans[ban, 2] % FOREVER + 1)
 
@@ -225,18 +238,18 @@ def _search(
             # On the goal there are two states: one that goes on, and one that ends the path.
             arrives = left == 0 and (there != here or step == 0 or until > 0)
             for ends in range(int(step == window), 1 + int(arrives or step == window)):
-                total = cost + ends * later
+                total = cost + (ends and not ties_only) * later
                 child, new = intern(seen, (min(step, static) * len(heads) + there) * 2 + ends)
                 if new or total < states[child, _COST]:
                     states[child, _VERTEX], states[child, _STEP] = there, step
                     states[child, _PARENT], states[child, _COST] = state, total
                     tie = min(2 * left + 1 - ends, (1 << _TIE_BITS) - 1)
-                    push(frontier, (total + step_cost * left) << _TIE_BITS | tie, 2 * child + ends)
+                    push(frontier, (total + weight * left) << _TIE_BITS | tie, 2 * child + ends)
     lift(table, bans)
     return outcome
 
 
-@lean
+@inner
 def _penalty(stays: np.ndarray, stay: int, agent: int, penalties: np.ndarray) -> int:
     owner = stays[stay, OWNER]
     return BARRED if owner == NOBODY else penalties[owner] * (owner != agent)

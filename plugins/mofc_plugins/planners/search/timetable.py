@@ -12,7 +12,7 @@ import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
 from mofc_plugins.grid.kernel import inlined
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner, lean
 
 FOREVER = 1 << 30
 """In place of a last step."""
@@ -72,7 +72,7 @@ def add_stay(table: Timetable, vertex: int, first: int, last: int, exit: int, ow
     heads[vertex] = stay
 
 
-@lean
+@inner
 def remove_stays(table: Timetable, vertex: int, owner: int) -> None:
     """Remove all the stays that `owner` has on `vertex`."""
     heads, stays = table

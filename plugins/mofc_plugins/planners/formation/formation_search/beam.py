@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import inner, lean
+from mofc_plugins.planners.formation.deviation import is_inside
 
 REACH = 3
 UNIT = 4
@@ -24,6 +25,8 @@ _RIM = 10_000
 _FAR = 1 << 40
 _PLACES = np.indices((_SIDE, _SIDE)).transpose(1, 2, 0) - _SIDE // 2
 _MOVES = mofc.MOVES
+_ROW, _COL, _PARENT, _PAID, _HISTORY = range(5)
+"""An entry's columns. The trail keeps the first three."""
 
 
 class Style(NamedTuple):
@@ -60,10 +63,11 @@ def find_track(
     step_price: the cost of a step, as a total deviation. longest: the most steps allowed.
     """
     corner, shape = box[0] - _SIDE // 2, box[1] - box[0] + _SIDE
-    walls = _walls(blocked, goals + corner, *shape)
-    inner = walls[_SIDE // 2 : -(_SIDE // 2), _SIDE // 2 : -(_SIDE // 2)]
-    fares = UNIT * (step_price + style.noise * rng.random(inner.shape[:2]))
-    expected = fares + UNIT * style.caution / WALL * inner.sum(axis=2)
+    walls = np.empty((*shape, len(goals)), dtype=np.int16)
+    _fill_walls(blocked, goals + corner, walls)
+    on_slots = walls[_SIDE // 2 : -(_SIDE // 2), _SIDE // 2 : -(_SIDE // 2)]
+    fares = UNIT * (step_price + style.noise * rng.random(on_slots.shape[:2]))
+    expected = fares + UNIT * style.caution / WALL * on_slots.sum(axis=2)
     first, last = ends - box[0]
 
     places = _PLACES[:, :, None]
@@ -74,39 +78,44 @@ def find_track(
     within = np.clip(offsets - ends[:, None], -REACH, REACH)[:, None, None]
     to_ends = WALL * abs(places - within).sum(axis=4)
 
-    track = _search(
+    field = np.full(fares.shape, _FAR)
+    field[tuple(last)] = 0
+    _sweep(expected.astype(np.int64) + 1, field)
+    trail = np.empty((longest + 1, style.width, 3), dtype=np.int32)
+    track = np.empty((longest + 1, 2), dtype=np.int32)
+    length = _search(
         walls.reshape(len(walls), -1),
         costs.astype(np.int16).ravel(),
         to_ends.astype(np.int16).reshape(2, -1),
         fares.astype(np.int64),
-        _cost_to_go(expected.astype(np.int64) + 1, *last),
+        field,
         (*first, *last),
-        longest,
-        style.width,
         5**style.memory,
+        np.full((2, 5 * style.width, (_SIDE**2 + 2 * _SIDE + 2) * len(goals)), _RIM, np.int16),
+        np.zeros((2, 5 * style.width, 5), dtype=np.int64),
+        np.zeros((3, 5 * style.width), dtype=np.int64),
+        np.empty(_SIDE * len(goals), dtype=np.int16),
+        trail,
+        track,
     )
-    return (track + box[0]).astype(np.int32)
+    return (track[:length] + box[0]).astype(np.int32)
 
 
-@kernel
-def _walls(blocked: np.ndarray, corners: np.ndarray, height: int, width: int) -> np.ndarray:
-    """int16 (height, width, agents): WALL where that far from an agent's corner is not free."""
-    walls = np.empty((height, width, len(corners)), dtype=np.int16)
-    for down in range(height):
-        for across in range(width):
+@lean
+def _fill_walls(blocked: np.ndarray, corners: np.ndarray, walls: np.ndarray) -> None:
+    """walls: int16 (down, across, agents), WALL where that far from a corner is not free."""
+    for down in range(walls.shape[0]):
+        for across in range(walls.shape[1]):
             for agent in range(len(corners)):
                 row, col = corners[agent, 0] + down, corners[agent, 1] + across
-                on_map = 0 <= row < blocked.shape[0] and 0 <= col < blocked.shape[1]
-                walls[down, across, agent] = WALL * blocked[row, col] if on_map else WALL
-    return walls
+                free = is_inside(blocked.shape, row, col) and not blocked[row, col]
+                walls[down, across, agent] = 0 if free else WALL
 
 
-@kernel
-def _cost_to_go(costs: np.ndarray, end_row: int, end_col: int) -> np.ndarray:
-    """The least sum of the cells' costs on the way to the end, by sweeping to and fro."""
+@lean
+def _sweep(costs: np.ndarray, field: np.ndarray) -> None:
+    """Lower the field to the least sum of the cells' costs on the way to its 0, to and fro."""
     height, width = costs.shape
-    field = np.full((height, width), _FAR)
-    field[end_row, end_col] = 0
     for sweep in range(12):
         changed = False
         for down in range(height):
@@ -115,15 +124,13 @@ def _cost_to_go(costs: np.ndarray, end_row: int, end_col: int) -> np.ndarray:
                 col = width - 1 - across if sweep & 2 else across
                 for move in range(1, 5):
                     r, c = row + _MOVES[move, 0], col + _MOVES[move, 1]
-                    inside = 0 <= r < height and 0 <= c < width
-                    if inside and field[r, c] + costs[r, c] < field[row, col]:
+                    if is_inside(costs.shape, r, c) and field[r, c] + costs[r, c] < field[row, col]:
                         field[row, col], changed = field[r, c] + costs[r, c], True
         if not changed:
             break
-    return field
 
 
-@kernel
+@lean
 def _search(
     walls: np.ndarray,
     costs: np.ndarray,
@@ -131,70 +138,64 @@ def _search(
     fares: np.ndarray,
     field: np.ndarray,
     ends: tuple[int, int, int, int],
-    longest: int,
-    width: int,
     histories: int,
-) -> np.ndarray:
-    """Tables are flat (side, side, agents), less each agent's least, which goes into `paid`.
+    tables: np.ndarray,
+    entries: np.ndarray,
+    ranking: np.ndarray,
+    least: np.ndarray,
+    trail: np.ndarray,
+    track: np.ndarray,
+) -> int:
+    """Fill the start of `track`, and return its length. The five arrays before it are scratch.
 
+    Tables are flat (side, side, agents) between margins, less each agent's least, which is paid.
     Two banks of entries take turns: the children of one step are the parents of the next.
     """
-    size, agents = len(costs), len(costs) // _SIDE**2
+    agents, longest = len(least) // _SIDE, len(trail) - 1
     margin = (_SIDE + 1) * agents
-    tables = np.full((2, 5 * width, size + 2 * margin), _RIM, dtype=np.int16)
-    rows, cols, paid, history, parents = np.zeros((5, 2, 5 * width), dtype=np.int64)
-    scores, kinds = np.zeros((2, 5 * width), dtype=np.int64)
-    beam = np.zeros(width, dtype=np.int64)
-    trail = np.empty((longest + 1, width, 3), dtype=np.int32)
-    least = np.empty(_SIDE * agents, dtype=np.int16)
-
-    rows[0, 0], cols[0, 0], end_row, end_col = ends
-    for index in range(size):
+    scores, kinds, beam = ranking[0], ranking[1], ranking[2, : trail.shape[1]]
+    entries[0, 0, _ROW], entries[0, 0, _COL], end_row, end_col = ends
+    for index in range(len(costs)):
         tables[0, 0, margin + index] = to_ends[0, index]
     kept, best, best_step, best_rank = 1, _FAR, -1, 0
     for step in range(longest + 1):
-        old, new, count = step & 1, 1 - (step & 1), 0
+        bank, count = step & 1, np.int64(0)
         for rank in range(kept):
-            entry = beam[rank]
-            row, col = rows[old, entry], cols[old, entry]
-            trail[step, rank, 0], trail[step, rank, 1] = row, col
-            trail[step, rank, 2] = parents[old, entry]
-            if row == end_row and col == end_col:
-                total = paid[old, entry] + _to_finish(tables[old, entry, margin:], to_ends[1])
+            entry, table = entries[bank, beam[rank]], tables[bank, beam[rank]]
+            for column in range(3):
+                trail[step, rank, column] = entry[column]
+            if (entry[_ROW] == end_row) & (entry[_COL] == end_col):
+                total = entry[_PAID] + _to_finish(table[margin:], to_ends[1])
                 if total < best:
                     best, best_step, best_rank = total, step, rank
             for move in range(5):
-                r, c = row + _MOVES[move, 0], col + _MOVES[move, 1]
-                if not (0 <= r < len(field) and 0 <= c < field.shape[1]):
+                row, col = entry[_ROW] + _MOVES[move, 0], entry[_COL] + _MOVES[move, 1]
+                if not is_inside(field.shape, row, col):
                     continue
-                spent = paid[old, entry] + fares[r, c]
-                late = step + abs(r - end_row) + abs(c - end_col) >= longest
-                if late or spent + field[r, c] >= best:
+                paid = entry[_PAID] + fares[row, col]
+                late = step + abs(row - end_row) + abs(col - end_col) >= longest
+                if late | (paid + field[row, col] >= best):
                     continue
                 shift = margin + (_MOVES[move, 0] * _SIDE + _MOVES[move, 1]) * agents
-                spent += _advance(tables, old, entry, count, shift, costs, walls, r, c, least)
-                rows[new, count], cols[new, count], paid[new, count] = r, c, spent
-                history[new, count] = (5 * history[old, entry] + move) % histories
-                parents[new, count], scores[count] = rank, spent + field[r, c]
-                kinds[count] = (history[new, count] << 32) + (r << 16) + c
+                child, new = entries[1 - bank, count], tables[1 - bank, count]
+                paid += _advance(table, new, shift, costs, walls, row, col, least)
+                child[_ROW], child[_COL], child[_PARENT], child[_PAID] = row, col, rank, paid
+                child[_HISTORY] = (5 * entry[_HISTORY] + move) % histories
+                scores[count] = paid + field[row, col]
+                kinds[count] = (child[_HISTORY] << 32) + (row << 16) + col
                 count += 1
         kept = _select(scores[:count], kinds[:count], beam)
-        if not kept:
-            break
 
-    track = np.empty((best_step + 1, 2), dtype=np.int64)
     for step in range(best_step, -1, -1):
-        track[step, 0], track[step, 1] = trail[step, best_rank, 0], trail[step, best_rank, 1]
-        best_rank = trail[step, best_rank, 2]
-    return track
+        track[step, 0], track[step, 1] = trail[step, best_rank, _ROW], trail[step, best_rank, _COL]
+        best_rank = trail[step, best_rank, _PARENT]
+    return best_step + 1
 
 
-@kernel
+@inner
 def _advance(
-    tables: np.ndarray,
-    bank: int,
-    parent: int,
-    child: int,
+    old: np.ndarray,
+    new: np.ndarray,
     shift: int,
     costs: np.ndarray,
     walls: np.ndarray,
@@ -207,8 +208,9 @@ def _advance(
     Indices are unsigned and sums are cut to int16, so that the loops run on wide vectors.
     """
     agents, line = np.uint64(len(least) // _SIDE), np.uint64(len(least))
-    old, new, margin = tables[bank, parent], tables[1 - bank, child], line + agents
-    least[:] = _RIM
+    margin = line + agents
+    for index in range(line):
+        least[index] = _RIM
     for down in range(1, _SIDE - 1):
         at, wall_row = np.uint64(down) * line, walls[row + down]
         source, wall = at + np.uint64(shift), np.uint64(col) * agents
@@ -233,7 +235,7 @@ def _advance(
     return total
 
 
-@kernel
+@inner
 def _to_finish(table: np.ndarray, to_end: np.ndarray) -> int:
     agents, total = len(to_end) // _SIDE**2, 0
     for agent in range(agents):
@@ -244,7 +246,7 @@ def _to_finish(table: np.ndarray, to_end: np.ndarray) -> int:
     return total
 
 
-@kernel
+@inner
 def _select(scores: np.ndarray, kinds: np.ndarray, beam: np.ndarray) -> int:
     """Fill the beam with the best entry of each kind, best first. Returns how many there are."""
     for index in range(len(scores)):

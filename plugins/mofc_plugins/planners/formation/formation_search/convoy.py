@@ -11,8 +11,9 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, Graph
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.pibt import resolve
+from mofc_plugins.planners.formation.deviation import is_inside
 from mofc_plugins.planners.formation.formation_search.lane import (
     cheapest_route,
     lane_along,
@@ -79,7 +80,7 @@ def _march(
     return steps
 
 
-@kernel
+@lean
 def _rank(
     graph: Graph,
     distances: np.ndarray,
@@ -103,8 +104,7 @@ def _rank(
         reach, best = abs(slots[agent, 0]) + abs(slots[agent, 1]), pace
         for down, across in ((1, 0), (-1, 0), (0, 1), (0, -1), (0, 0)):
             r, c = row + down, col + across
-            on_map = 0 <= r < vertex_at.shape[0] and 0 <= c < vertex_at.shape[1]
-            if on_map and vertex_at[r, c] != NOWHERE:
+            if is_inside(vertex_at.shape, r, c) and vertex_at[r, c] != NOWHERE:
                 distance = np.int64(distances[agent, vertex_at[r, c]])
                 best = distance if abs(distance - pace) <= reach + 2 else best
         pace = best

@@ -9,18 +9,15 @@ from mofc_plugins.grid.graph import NOWHERE
 from mofc_plugins.planners.formation.deviation import measure
 from mofc_plugins.planners.formation.formation_search.beam import Style, find_track
 from mofc_plugins.planners.formation.formation_search.negotiation import (
+    MAX_AGENT_STEPS,
+    NODES,
     SETTLED,
     STUCK,
     TOO_DEAR,
-    Terms,
-    follow,
-    tidy,
+    Negotiator,
 )
-from mofc_plugins.planners.formation.formation_search.routing import MAX_AGENT_STEPS, new_workspace
 from mofc_plugins.planners.planner import Task
 
-NODES = 2_000_000
-"""The search nodes that one edit may make, which keeps it to a few hundredths of a second."""
 MAX_STRETCH = 300
 MAX_BOX = 1 << 15
 """The centres that the beam search may choose from."""
@@ -28,8 +25,6 @@ MARGIN = 6
 """How far a new track may stray from the box round the old one."""
 SAMPLE = 32
 """The agents that the beam search looks at."""
-PATIENT = Terms(toll=4, rise=2, markup=2, tries=30)
-BRISK = Terms(toll=4, rise=6, markup=2, tries=6)
 SLACK = 1.1
 """New paths may cost this much more than the old before they are tidied."""
 
@@ -47,15 +42,13 @@ class Draft:
     """Costs here are total deviations: a step costs `step_price` of them."""
 
     def __init__(self, task: Task, paths: np.ndarray, step_price: float, seed: int) -> None:
-        # Kernels get a task whose limit is always a number, and so compile once.
-        self.task = task._replace(step_limit=task.horizon)
+        self.task = task
         self.paths, self.step_price = np.array(paths, dtype=np.int32, order="C"), step_price
-        self.deviation = self._measure(self.paths)[0]
+        self.deviation = measure(self.task, self.paths)[0]
         self.rng = np.random.default_rng(seed)
-        self.work = 0
-        """The effort so far, in search nodes or their like: a clock that repeats exactly."""
+        self._chores = 0
         self._blocked = task.graph.vertex_at == NOWHERE
-        self._space = new_workspace(len(task.graph.cells))
+        self._negotiator = Negotiator(task, self.rng)
         self._longest = min(MAX_STRETCH, MAX_AGENT_STEPS // len(task.goals) - 1)
 
     @property
@@ -65,6 +58,11 @@ class Draft:
     @property
     def cost(self) -> float:
         return self.step_price * self.makespan + self.deviation
+
+    @property
+    def work(self) -> int:
+        """The effort so far, in search nodes or their like: a clock that repeats exactly."""
+        return self._negotiator.nodes + self._chores
 
     def consider(self, paths: np.ndarray) -> None:
         """Take another valid plan, unless it costs more."""
@@ -81,7 +79,7 @@ class Draft:
     def tidy(self, old: Stretch) -> None:
         """Keep the track, and let each agent that strays from it look for a better path."""
         if old.deviation:
-            self._offer(old, self._tidied(old.paths, old.track))
+            self._mend(old, old.track, old.paths, np.arange(0))
 
     def bend(self, old: Stretch) -> None:
         """Change a move or two of the track, and have the team follow that."""
@@ -145,7 +143,7 @@ class Draft:
             style,
             rng,
         )
-        self.work += 3 * style.width * len(old.track) * (10 + len(sample))
+        self._chores += 3 * style.width * len(old.track) * (10 + len(sample))
         if len(track) < 2 or np.array_equal(track, old.track):
             return
         # The beam ignores collisions, so the team may need longer than it thinks.
@@ -157,8 +155,8 @@ class Draft:
 
     def _stretch(self, first: int, last: int) -> Stretch:
         paths = self.paths[first : last + 1]
-        deviation, track = self._measure(paths)
-        self.work += 2000 + 2 * paths.size
+        deviation, track = measure(self.task, paths)
+        self._chores += 2000 + 2 * paths.size
         return Stretch(first, paths, track, deviation)
 
     def _room(self, old: Stretch) -> int:
@@ -174,32 +172,14 @@ class Draft:
         break_even = old.deviation + self.step_price * (len(old.track) - len(track))
         if break_even < 0 or len(track) - 1 > self._room(old):
             return TOO_DEAR
-        by_agent, movers = paths.T.copy(), self.rng.permutation(movers)
-        self._refill()
-        outcome = follow(
-            self.task, by_agent, track, movers, int(SLACK * break_even), PATIENT, self._space
-        )
-        self._charge()
+        outcome, paths = self._negotiator.settle(paths, track, movers, int(SLACK * break_even))
         if outcome == SETTLED:
-            self._offer(old, self._tidied(by_agent.T, track))
+            self._offer(old, paths)
         return outcome
-
-    def _tidied(self, paths: np.ndarray, track: np.ndarray) -> np.ndarray:
-        by_agent, movers = paths.T.copy(), self.rng.permutation(len(self.task.goals))
-        self._refill()
-        tidy(self.task, by_agent, track, movers, BRISK, self._space)
-        self._charge()
-        return by_agent.T.copy()
-
-    def _refill(self) -> None:
-        self._space.budget[0] = NODES - self.rng.integers(5)
-
-    def _charge(self) -> None:
-        self.work += NODES - int(self._space.budget[0])
 
     def _offer(self, old: Stretch, paths: np.ndarray) -> None:
         """Put the paths in the stretch's place, unless they cost more or take too long."""
-        change, longer = self._measure(paths)[0] - old.deviation, len(paths) - len(old.paths)
+        change, longer = measure(self.task, paths)[0] - old.deviation, len(paths) - len(old.paths)
         if change + self.step_price * longer > 0 or self.makespan + longer > self.task.horizon:
             return
         self.deviation += change
@@ -210,6 +190,3 @@ class Draft:
             self.paths[old.first : after] = paths
         while (self.paths[-2] == self.task.goals).all():
             self.paths = self.paths[:-1]
-
-    def _measure(self, paths: np.ndarray) -> tuple[int, np.ndarray]:
-        return measure(self.task.graph.cells, self.task.goals, paths)

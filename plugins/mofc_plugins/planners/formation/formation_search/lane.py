@@ -7,7 +7,8 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOWHERE, Graph, graph_of
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import lean
+from mofc_plugins.planners.formation.deviation import is_inside
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search.heap import heap_size, new_heap, pop, push
 from mofc_plugins.planners.search.limits import OutOfTime, slices
@@ -46,7 +47,7 @@ def cheapest_route(
     raise OutOfTime
 
 
-@kernel
+@lean
 def _spread(
     graph: Graph,
     start: int,
@@ -66,13 +67,14 @@ def _spread(
         here = pop(frontier)
         if here == goal:
             return True
-        for there in successors[here]:
+        for action in range(1, 5):
+            there = successors[here, action]
             if there == NOWHERE or parents[there] != NOWHERE:
                 continue
             cost = costs[here] + _STEP
             for slot in range(len(slots)):
                 row, col = cells[there, 0] + slots[slot, 0], cells[there, 1] + slots[slot, 1]
-                on_map = 0 <= row < vertex_at.shape[0] and 0 <= col < vertex_at.shape[1]
+                on_map = is_inside(vertex_at.shape, row, col)
                 cost += price * (not on_map or vertex_at[row, col] == NOWHERE)
             parents[there], costs[there] = here, cost
             push(frontier, cost, there)

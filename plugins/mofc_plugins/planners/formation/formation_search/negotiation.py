@@ -4,165 +4,197 @@ With the track fixed, each agent's deviation is its own affair. Agents may cross
 toll. Those who do are routed again at a higher toll, and a contested spot gets dearer for all,
 until whoever loses least has given way. Circuit routers call this negotiated congestion.
 
-Here paths are int32 (agents, steps), at most MAX_AGENT_STEPS in all, and keep their two ends.
+In kernels, paths are int32 (agents, steps) and keep their two ends.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.formation.formation_search.routing import (
-    Workspace,
+    Router,
+    new_router,
     route,
     spot_of,
     strain,
 )
 from mofc_plugins.planners.planner import Task
-from mofc_plugins.planners.search.timetable import find_conflicts, replace_path
+from mofc_plugins.planners.search.timetable import (
+    Timetable,
+    find_conflicts,
+    new_timetable,
+    replace_path,
+)
 
 SETTLED, TOO_DEAR, STUCK = range(3)
+MAX_AGENT_STEPS = 1 << 17
+"""The most that one negotiation holds of all agents' paths."""
+NODES = 1_500_000
+"""The search nodes that one negotiation may make: a few hundredths of a second."""
+
 _STEP, _OTHER, _VERTEX = 0, 2, 3
 """Columns of a conflict."""
+_TRIES, _QUEUED, _QUEUE = range(3)
+"""Rows of the agenda: each agent's routings, whether it waits, and the ring that it waits in."""
 _SETUP = 100
 """What opening a negotiation costs, in search nodes."""
+_FIRST_TOLL, _MARKUP, _TOP_PRICE = 4, 2, 1000
+"""The cost of a collision at first, what each one adds to its spot's price, and the top price."""
+_PATIENT, _BRISK = (2, 30), (6, 6)
+"""What each try adds to an agent's toll, and the tries allowed. A slow rise finds better paths."""
 
 
-class Terms(NamedTuple):
-    """How agents bargain. Low tolls that rise slowly find better paths, and take longer."""
+class Negotiator:
+    def __init__(self, task: Task, rng: np.random.Generator) -> None:
+        self.nodes = 0
+        """The search nodes made so far."""
+        self._rng, self._agents = rng, len(task.goals)
+        self._table = _Table(
+            new_router(task),
+            new_timetable(len(task.graph.cells), MAX_AGENT_STEPS),
+            np.zeros((3, self._agents), dtype=np.int64),
+            np.zeros((256, 5), dtype=np.int32),
+        )
 
-    toll: int
-    """The cost of a collision at first."""
-    rise: int
-    """What each further try adds to an agent's toll."""
-    markup: int
-    """What each collision adds to the price of its spot."""
-    tries: int
-    """How often one agent may be routed."""
+    def settle(
+        self, paths: np.ndarray, track: np.ndarray, movers: np.ndarray, allowance: int
+    ) -> tuple[int, np.ndarray]:
+        """Route the movers afresh and whoever they displace, then let everyone try to do better.
+
+        paths: int32 (steps, agents), without collisions but for the movers', which need only ends.
+        allowance: give up once the distances from the slots on the track add up to more.
+
+        Returns the outcome, and paths that are valid if it is SETTLED.
+        """
+        rng, by_agent, budget = self._rng, paths.T.copy(), self._table.router.budget
+        budget[0] = NODES - rng.integers(5)
+        orders = rng.permutation(movers), rng.permutation(self._agents)
+        foresight = round(FS[0] * FS[1] ** rng.random())
+        outcome = _settle(
+            self._table, by_agent, by_agent.copy(), track, *orders, allowance, foresight
+        )
+        self.nodes += NODES - int(budget[0])
+        return outcome, by_agent.T.copy()
 
 
-@kernel
-def follow(
-    task: Task,
+FS = [6, 4]
+
+
+class _Table(NamedTuple):
+    router: Router
+    traffic: Timetable
+    """The paths as they stand. Empty between calls."""
+    agenda: np.ndarray
+    conflicts: np.ndarray
+
+
+@lean
+def _settle(
+    table: _Table,
     paths: np.ndarray,
+    kept: np.ndarray,
     track: np.ndarray,
     movers: np.ndarray,
+    everyone: np.ndarray,
     allowance: int,
-    terms: Terms,
-    space: Workspace,
+    foresight: int,
 ) -> int:
-    """Route the movers afresh, and whoever they displace, within `allowance` total strain.
+    """The movers open one negotiation. Then each agent opens its own, which stands unless it loses.
 
-    The movers' paths need only their ends. Unless it returns SETTLED, the paths are spoilt.
+    kept: a copy of `paths`, to go back to.
     """
-    absent = np.zeros(len(paths), dtype=np.bool_)
-    for agent in movers:
-        absent[agent] = True
+    router, traffic, agenda, _ = table
+    nothing = paths[0, :0]
     for agent in range(len(paths)):
-        if not absent[agent]:
-            replace_path(space.traffic, agent, paths[agent, :0], paths[agent])
-            allowance -= strain(task, agent, paths[agent], track)
-    outcome, _ = _negotiate(task, paths, track, movers, allowance, terms, space)
-    _clear(paths, space)
+        agenda[_QUEUED, agent] = False
+    for index in range(len(movers)):
+        agenda[_QUEUED, movers[index]] = True
+    for agent in range(len(paths)):
+        if not agenda[_QUEUED, agent]:
+            replace_path(traffic, agent, nothing, paths[agent])
+            allowance -= strain(router, agent, paths[agent], track)
+
+    outcome, openers, terms = SETTLED, movers, _PATIENT
+    for turn in range(-1, len(everyone)):
+        if turn >= 0:
+            mover, openers, terms = everyone[turn], everyone[turn : turn + 1], _BRISK
+            allowance = strain(router, mover, paths[mover], track)
+            if allowance == 0 or router.budget[0] <= 0:
+                continue
+            replace_path(traffic, mover, paths[mover], nothing)
+        result = _negotiate(table, paths, track, openers, allowance, terms, foresight)
+        if turn < 0 and result != SETTLED:
+            outcome = result
+            break
+        source, target = (paths, kept) if result == SETTLED else (kept, paths)
+        for agent in range(len(paths)):
+            if agenda[_TRIES, agent]:
+                replace_path(traffic, agent, paths[agent], source[agent])
+                for step in range(paths.shape[1]):
+                    target[agent, step] = source[agent, step]
+    for agent in range(len(paths)):
+        replace_path(traffic, agent, paths[agent], nothing)
     return outcome
 
 
-@kernel
-def tidy(
-    task: Task,
-    paths: np.ndarray,
-    track: np.ndarray,
-    movers: np.ndarray,
-    terms: Terms,
-    space: Workspace,
-) -> None:
-    """Improve valid paths: each mover in turn opens a negotiation, which stands unless it loses."""
-    kept = paths.copy()
-    for agent in range(len(paths)):
-        replace_path(space.traffic, agent, paths[agent, :0], paths[agent])
-    for index in range(len(movers)):
-        mover = np.int64(movers[index])
-        allowance = strain(task, mover, paths[mover], track)
-        if allowance == 0 or space.budget[0] <= 0:
-            continue
-        replace_path(space.traffic, mover, paths[mover], paths[mover, :0])
-        opener = movers[index : index + 1]
-        outcome, tries = _negotiate(task, paths, track, opener, allowance, terms, space)
-        for agent in range(len(paths)):
-            if tries[agent]:
-                source, target = (paths, kept) if outcome == SETTLED else (kept, paths)
-                replace_path(space.traffic, agent, paths[agent], source[agent])
-                for step in range(paths.shape[1]):
-                    target[agent, step] = source[agent, step]
-    _clear(paths, space)
-
-
-@kernel
+@inner
 def _negotiate(
-    task: Task,
+    table: _Table,
     paths: np.ndarray,
     track: np.ndarray,
     openers: np.ndarray,
     allowance: int,
-    terms: Terms,
-    space: Workspace,
-) -> tuple[int, np.ndarray]:
+    terms: tuple[int, int],
+    foresight: int,
+) -> int:
     """Add the openers to the traffic, at no more than `allowance` added strain.
 
-    Returns the outcome and how often each agent was routed.
     Every collision has at least one party in the queue, so an empty queue leaves none.
     """
-    agents, (traffic, prices) = len(paths), space[:2]
-    tries = np.zeros(agents, dtype=np.int32)
-    queued = np.zeros(agents, dtype=np.bool_)
-    queue = np.empty(agents, dtype=np.int64)
-    conflicts = np.empty((paths.shape[1], 5), dtype=np.int32)
-    prices[:] = 0
-    space.budget[0] -= _SETUP + agents // 4
+    router, traffic, agenda, conflicts = table
+    agents, prices, nothing = len(paths), router.prices, paths[0, :0]
+    rise, most_tries = terms
+    for spot in range(len(prices)):
+        prices[spot] = 0
+    for agent in range(agents):
+        agenda[_TRIES, agent] = agenda[_QUEUED, agent] = 0
+    router.budget[0] -= _SETUP + agents // 4
     head, tail = 0, len(openers)
     for index in range(tail):
-        queue[index], queued[openers[index]] = openers[index], True
+        agenda[_QUEUE, index], agenda[_QUEUED, openers[index]] = openers[index], True
 
     while head < tail:
-        agent = queue[head % agents]
+        agent = agenda[_QUEUE, head % agents]
         head += 1
-        path, nothing = paths[agent], paths[agent, :0]
+        path, tries, agenda[_QUEUED, agent] = paths[agent], agenda[_TRIES, agent], False
         if head > len(openers):
             count = find_conflicts(traffic, agent, path, conflicts)
             if not count:
-                queued[agent] = False
                 continue
-            if tries[agent] == terms.tries:
-                return STUCK, tries
+            if tries == most_tries:
+                return STUCK
             for index in range(min(count, len(conflicts))):
-                spot = spot_of(conflicts[index, _VERTEX], conflicts[index, _STEP])
-                prices[spot] = min(prices[spot] + terms.markup, 1000)
+                spot = spot_of(
+                    np.int64(conflicts[index, _VERTEX]), np.int64(conflicts[index, _STEP])
+                )
+                prices[spot] = min(prices[spot] + _MARKUP, _TOP_PRICE)
             replace_path(traffic, agent, path, nothing)
-            allowance += strain(task, agent, path, track)
+            allowance += strain(router, agent, path, track)
 
-        routed = route(task, agent, path, track, terms.toll + terms.rise * tries[agent], space)
-        tries[agent] += 1
-        if not routed:
-            return STUCK, tries
+        agenda[_TRIES, agent] += 1
+        if not route(router, traffic, agent, path, track, _FIRST_TOLL + rise * tries, foresight):
+            return STUCK
         replace_path(traffic, agent, nothing, path)
-        allowance -= strain(task, agent, path, track)
+        allowance -= strain(router, agent, path, track)
         if allowance < 0:
-            return TOO_DEAR, tries
+            return TOO_DEAR
 
-        count = find_conflicts(traffic, agent, path, conflicts)
-        for index in range(min(count, len(conflicts))):
-            other = conflicts[index, _OTHER]
-            if not queued[other]:
-                queue[tail % agents], queued[other] = other, True
+        # Whoever it meets joins the queue, and then the agent itself.
+        count = min(find_conflicts(traffic, agent, path, conflicts), len(conflicts))
+        for index in range(count + (count > 0)):
+            party = conflicts[index, _OTHER] if index < count else agent
+            if not agenda[_QUEUED, party]:
+                agenda[_QUEUE, tail % agents], agenda[_QUEUED, party] = party, True
                 tail += 1
-        queued[agent] = count > 0
-        if count:
-            queue[tail % agents] = agent
-            tail += 1
-    return SETTLED, tries
-
-
-@kernel
-def _clear(paths: np.ndarray, space: Workspace) -> None:
-    for agent in range(len(paths)):
-        replace_path(space.traffic, agent, paths[agent], paths[agent, :0])
+    return SETTLED

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search.constraints import Constraints, impose, is_banned, lift
 from mofc_plugins.planners.search.timetable import Reservations, Timetable
@@ -120,7 +120,7 @@ def _build(
     return size
 
 
-@lean
+@inner
 def _listed(vertices: np.ndarray, places: np.ndarray, vertex: int, first: int, end: int) -> bool:
     """Whether the vertex is in vertices[first:end]. Stale places do no harm."""
     place = places[vertex]

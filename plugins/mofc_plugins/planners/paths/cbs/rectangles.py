@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE, Graph
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.paths.cbs.diagrams import Diagram
 from mofc_plugins.planners.search.constraints import Ban, vertex_ban
 from mofc_plugins.planners.search.timetable import Conflict
@@ -96,7 +96,7 @@ def _best_rectangle(
     return best
 
 
-@lean
+@inner
 def _haste(cells: np.ndarray, path: np.ndarray, step: int, signs: tuple[int, int], way: int) -> int:
     """How far from `step`, back (-1) or forth (1), the path only moves to larger coordinates."""
     while 0 <= step + way < len(path):
@@ -107,7 +107,7 @@ def _haste(cells: np.ndarray, path: np.ndarray, step: int, signs: tuple[int, int
     return step
 
 
-@lean
+@inner
 def _offset(cells: np.ndarray, source: int, vertex: int, signs: tuple[int, int]) -> tuple[int, int]:
     return (
         signs[0] * (cells[vertex, 0] - cells[source, 0]),

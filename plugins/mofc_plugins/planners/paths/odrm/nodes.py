@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner
 from mofc_plugins.planners.search.hashing import (
     Configurations,
     intern_configuration,
@@ -64,7 +64,7 @@ def new_nodes(distances: np.ndarray, weight: int, capacity: int) -> Nodes:
     )
 
 
-@lean
+@inner
 def node_at(nodes: Nodes, row: np.ndarray) -> int:
     node, new = intern_configuration(nodes.known, row)
     if new:
@@ -77,7 +77,7 @@ def node_at(nodes: Nodes, row: np.ndarray) -> int:
     return node
 
 
-@lean
+@inner
 def loss_of(distances: np.ndarray, before: np.ndarray, after: np.ndarray) -> int:
     """A STEP for each agent that has a vertex `after`, unless it waits on its goal."""
     loss = 0
@@ -87,19 +87,19 @@ def loss_of(distances: np.ndarray, before: np.ndarray, after: np.ndarray) -> int
     return STEP * loss
 
 
-@lean
+@inner
 def enqueue(frontier: np.ndarray, item: int, cost: int, estimate: int) -> None:
     """Ties go to what is nearer the goals."""
     push(frontier, (cost + estimate) << 16 | min(estimate // STEP, 0xFFFF), item)
 
 
-@lean
+@inner
 def reopen(facts: np.ndarray, frontier: np.ndarray, node: int) -> None:
     facts[node].open = True
     enqueue(frontier, node, facts[node].cost, facts[node].estimate)
 
 
-@lean
+@inner
 def couple(groups: np.ndarray, node: int, a: int, b: int) -> bool:
     """Merge the groups of two agents in a node's collision set. True if they were apart."""
     low, high = min(groups[node, a], groups[node, b]), max(groups[node, a], groups[node, b])
@@ -111,7 +111,7 @@ def couple(groups: np.ndarray, node: int, a: int, b: int) -> bool:
     return True
 
 
-@lean
+@inner
 def pass_back(nodes: Nodes, frontier: np.ndarray, node: int, query: int) -> None:
     """Spread a node's collision set through its predecessors, reopening those that change."""
     facts, groups, links, pending = nodes.facts, nodes.groups, nodes.links, nodes.pending

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, RIGHT, UP
-from mofc_plugins.grid.lean import lean
+from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.paths.odrm.nodes import (
     NEXT_LINK,
     NONE,
@@ -104,7 +104,7 @@ def advance(successors: np.ndarray, nodes: Nodes, stack: Stack, work: int) -> in
     return RUNNING
 
 
-@lean
+@inner
 def _begin(facts: np.ndarray, stack: Stack, start: int) -> None:
     """Stack a search from a node."""
     counts, frontiers = stack.counts, stack.frontiers
@@ -118,7 +118,7 @@ def _begin(facts: np.ndarray, stack: Stack, start: int) -> None:
     reopen(facts, frontiers[level.frontier :], start)
 
 
-@lean
+@inner
 def _keep_path(nodes: Nodes, node: int) -> None:
     """Extend the known path from a node back to the start of the search.
 
@@ -133,7 +133,7 @@ def _keep_path(nodes: Nodes, node: int) -> None:
         node = parent
 
 
-@lean
+@inner
 def _all_coupled(here: np.ndarray, groups: np.ndarray) -> bool:
     members = leaders = 0
     for agent in range(len(here)):
@@ -142,7 +142,7 @@ def _all_coupled(here: np.ndarray, groups: np.ndarray) -> bool:
     return leaders == 1 < members
 
 
-@lean
+@inner
 def _follow_policies(successors: np.ndarray, nodes: Nodes, rows: np.ndarray, node: int) -> int:
     """Set rows[0] to the joint move in which each group takes its own best step.
 
@@ -173,7 +173,7 @@ def _follow_policies(successors: np.ndarray, nodes: Nodes, rows: np.ndarray, nod
     return NONE
 
 
-@lean
+@inner
 def _collides(
     here: np.ndarray, move: np.ndarray, occupants: np.ndarray, groups: np.ndarray, node: int
 ) -> bool:
@@ -193,7 +193,7 @@ def _collides(
     return collided
 
 
-@lean
+@inner
 def _reach(nodes: Nodes, frontier: np.ndarray, query: int, node: int, move: np.ndarray) -> int:
     """The node that the joint move leads to, opened if this way to it is the cheapest yet."""
     facts, child = nodes.facts, node_at(nodes, move)
@@ -204,7 +204,7 @@ def _reach(nodes: Nodes, frontier: np.ndarray, query: int, node: int, move: np.n
     return child
 
 
-@lean
+@inner
 def _branch(successors: np.ndarray, nodes: Nodes, stack: Stack, node: int, partial: int) -> None:
     """Extend a partial move, or NONE, by each action of the team's next agent."""
     here, distances, move = nodes.known.rows[node], nodes.distances, stack.rows[0]
