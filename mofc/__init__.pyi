@@ -1,3 +1,6 @@
+from . import testing as testing
+from .acting.controller import Controller as Controller
+from .acting.solver import ActorSolver as ActorSolver
 from .api.checking import Verdict as Verdict
 from .api.checking import check as check
 from .api.evaluating import evaluate as evaluate
@@ -5,14 +8,17 @@ from .api.files import read_instance as read_instance
 from .api.files import read_map as read_map
 from .api.files import read_plan as read_plan
 from .api.files import write_plan as write_plan
+from .api.paper import report as report
 from .api.pareto import pareto as pareto
 from .api.reporting import Run as Run
 from .api.solving import load as load
 from .api.solving import solve as solve
+from .api.sweeping import sweep as sweep
 from .api.training import train as train
 from .api.viewing import view as view
 from .composition.hooks import hookimpl as hookimpl
 from .composition.parts import make as make
+from .composition.parts import options_of as options_of
 from .composition.registry import registry as registry
 from .errors import InputError as InputError
 from .errors import MofcError as MofcError

@@ -1,4 +1,4 @@
-"""The one acting step, for training, validation and solving."""
+"""The one acting step, for training, validation, solving and the controller."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from mofc.errors import PluginError
 from mofc.interfaces.actor import Actor
 from mofc.interfaces.environment import Worlds
 from mofc.interfaces.learner import Transition
+from mofc.interfaces.network import Observation
 
 
 class Driver:
@@ -21,6 +22,10 @@ class Driver:
 
     def step(self, preferences: np.ndarray) -> Transition:
         """Observe, decide under preferences [W, K], and move."""
+        observation, scores = self.decide(preferences)
+        return Transition(observation, scores, self.worlds.step(scores))
+
+    def decide(self, preferences: np.ndarray) -> tuple[Observation, np.ndarray]:
         observation = self.actor.observe(self.worlds)
         seen = {key: value[self.live] for key, value in observation.items()}
         chosen, self.memory = self.actor.score(seen, preferences[self.live], self.memory)
@@ -31,7 +36,7 @@ class Driver:
                 f"{np.shape(chosen)}. Return [worlds, agents, actions], {scores[self.live].shape}."
             )
         scores[self.live] = chosen
-        return Transition(observation, scores, self.worlds.step(scores))
+        return observation, scores
 
     def restart(self, ended: np.ndarray) -> None:
         """Begin new episodes in the worlds that a bool [W] marks."""

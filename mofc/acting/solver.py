@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 import numpy as np
 
+from mofc.acting.controller import Controller
 from mofc.acting.driver import Driver
 from mofc.interfaces.actor import Actor
 from mofc.interfaces.environment import Environment
@@ -13,7 +14,7 @@ from mofc.interfaces.objective import Objective
 from mofc.interfaces.solver import Deadline, Request, Solver
 from mofc.problem.instance import Instance
 from mofc.problem.plan import Plan, Status
-from mofc.problem.preference import Preference
+from mofc.problem.preference import Preference, PreferenceLike
 
 BATCH_CELLS = 2**24
 """The most agents × map cells to run in lock-step, which bounds the distance tables."""
@@ -33,6 +34,8 @@ class ActorSolver(Solver):
     baseline: str = ""
     """The rule without learning that its results stand beside."""
 
+    follows_changes = runs_errands = True
+
     @property
     def objectives(self) -> tuple[str, ...]:
         return self.actor.objectives
@@ -41,8 +44,28 @@ class ActorSolver(Solver):
     def preference(self) -> Preference:
         return self.default or Preference.parse(None, self.objectives)
 
+    def controller(  # type: ignore[override]
+        self,
+        instance: Instance,
+        *,
+        preference: PreferenceLike | None = None,
+        following: bool = False,
+        seed: int = 0,
+    ) -> Controller:
+        weights = (
+            self.preference if preference is None else Preference.parse(preference, self.objectives)
+        )
+        parts = self.actor, self.environment, self.definitions
+        return Controller(*parts, instance, weights, following, seed)
+
     def solve(self, instance: Instance, request: Request) -> Plan:
         return next(self.solve_many([instance], request))
+
+    def front(self, instance: Instance, time_limit: float = 60.0) -> list[Plan]:
+        worlds = self.environment.load([instance], self.definitions, 0, shield=True)
+        request = Request(self.preference, time_limit)
+        actors = self.actor.variants(worlds)
+        return [attrs.evolve(self, actor=actor).solve(instance, request) for actor in actors]
 
     def solve_many(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
         for (agents, area), alike in itertools.groupby(instances, _size):
@@ -59,6 +82,8 @@ class ActorSolver(Solver):
         statuses: np.ndarray = np.select(
             [longest == 0, np.isinf(longest)], ["solved", "unsolvable"], "timeout"
         )
+        last_change = np.array([max(instance.changes, default=0) for instance in instances])
+        statuses[(statuses == "solved") & (last_change > 0)] = "timeout"
         lengths, cancelled = np.zeros(count, dtype=int), np.zeros(count, dtype=int)
         deadline = Deadline(request.time_limit * count, request.stop)
         while (running := statuses == "timeout").any() and not deadline.expired:
@@ -69,9 +94,16 @@ class ActorSolver(Solver):
             trail.append(worlds.state.positions)
             lengths += running
             cancelled += running * worlds.state.blocked.sum(axis=1)
-            statuses[running & outcome.terminated] = "solved"
+            step, arrived = len(trail) - 1, outcome.terminated
+            for world in np.flatnonzero(running & (last_change >= step)).tolist():
+                if step in instances[world].changes:
+                    worlds.redirect(world, instances[world].changes[step])
+                arrived[world] = (
+                    step == last_change[world] and not worlds.state.distances[world].any()
+                )
             statuses[running & outcome.truncated] = "failed"
-            request.report(f"step {len(trail) - 1}")
+            statuses[running & arrived] = "solved"
+            request.report(f"step {step}")
         paths, seconds = np.stack(trail, axis=1), deadline.elapsed / count
         for world, instance in enumerate(instances):
             status: Status = statuses[world].item()

@@ -1,14 +1,18 @@
 """Judging solvers on a suite, and recording each as a run."""
 
+import functools
 import itertools
 import os
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import attrs
 
+from mofc.api import solving
+from mofc.api.cluster import connect, run_there
 from mofc.api.files import check_writable
 from mofc.api.records import closing, solver_label
 from mofc.api.solving import SolverLike, contender, resolve_preference
@@ -20,6 +24,7 @@ from mofc.errors import InputError
 from mofc.evaluation.contender import Contender
 from mofc.evaluation.results import Evaluation
 from mofc.evaluation.suites import count_in, run_suite
+from mofc.evaluation.trials import run_here
 from mofc.interfaces.solver import Request
 from mofc.interfaces.suite import Suite
 from mofc.interfaces.tracker import Record, RunLabel
@@ -42,6 +47,7 @@ def evaluate(
     shield: bool | None = None,
     plot: bool | str | os.PathLike[str] = False,
     tracker: str = "mlflow",
+    cluster: str | None = None,
 ) -> Evaluation:
     """Run solvers on the same instances. Each policy is joined by its recipe's baseline.
 
@@ -50,22 +56,22 @@ def evaluate(
     size, or True for a free name in the current folder.
 
     The preference defaults to the suite's. Its weights follow `objectives`, which default to the
-    first policy's, or else to the suite's.
+    first policy's, or else to the suite's. `cluster` is the address of a dask scheduler.
     """
     protocol, name = get_suite(suite, maps, agents, step_limit), suite_name(suite)
     instances = protocol.instances if instances is None else instances
     if not solvers or not 0 < instances <= MAX_INSTANCES:
         raise InputError(f"Give at least one solver, and from 1 to {MAX_INSTANCES:,} instances.")
     picture = _plot_path(plot, name, protocol)
-    contenders = _with_shields(with_baselines([contender(solver) for solver in solvers]), shield)
+    contenders = _with_shields(with_baselines(solving.contenders(solvers)), shield)
     policies = [entrant.solver.preference for entrant in contenders if entrant.definitions]
     default = policies[0] if policies and preference is not None else protocol.preference
     request = Request(resolve_preference(preference, objectives, default), time_limit, seed)
     store = make("tracker", tracker)
-    with closing() as opened:
+    with connect(cluster) as client, closing() as opened:
         for entrant in contenders:
             opened.append(store.open(_label(entrant, request, name, protocol, instances), Path()))
-        evaluation = run_with_progress(name, protocol, contenders, request, instances)
+        evaluation = run_with_progress(name, protocol, contenders, request, instances, client)
         for record, row in zip(opened, evaluation.rows, strict=False):
             record.log_metrics(evaluation.metrics(row), step=0)
         return attrs.evolve(evaluation, plot=_keep_plot(evaluation, picture, opened))
@@ -79,13 +85,19 @@ def with_baselines(contenders: Sequence[Contender]) -> list[Contender]:
 
 
 def run_with_progress(
-    name: str, suite: Suite, contenders: Sequence[Contender], request: Request, instances: int
+    name: str,
+    suite: Suite,
+    contenders: Sequence[Contender],
+    request: Request,
+    instances: int,
+    client: Any = None,
 ) -> Evaluation:
-    plans = itertools.count(1)
-    total = sum(count_in(cell, instances) for cell in suite.cells) * len(contenders)
+    plans, solvers = itertools.count(1), sum(1 + len(entrant.siblings) for entrant in contenders)
+    total = sum(count_in(cell, instances) for cell in suite.cells) * solvers
+    run = functools.partial(run_there, client) if client else run_here
     with progress_bar(f"Testing on {name}") as show:
         return run_suite(
-            name, suite, contenders, request, instances, lambda: show(next(plans) / total, "")
+            name, suite, contenders, request, instances, lambda: show(next(plans) / total, ""), run
         )
 
 

@@ -213,6 +213,9 @@ def _instance_of(
 def _until_settled(paths: np.ndarray, instance: Instance) -> np.ndarray:
     """Without the idle steps that some solvers add after the last arrival."""
     steps = len(paths)
-    while steps > 1 and (paths[steps - 2 : steps] == instance.goals).all():
+    while (
+        steps > 1 + max(instance.changes, default=0)
+        and (paths[steps - 2 : steps] == instance.final_goals).all()
+    ):
         steps -= 1
     return paths[:steps]

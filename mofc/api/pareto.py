@@ -12,11 +12,11 @@ from typing import TypeAlias
 import attrs
 
 from mofc.acting.solver import ActorSolver
-from mofc.api import sweeps
+from mofc.api import tracing
 from mofc.api.evaluating import MAX_INSTANCES, with_baselines
 from mofc.api.files import check_writable
 from mofc.api.records import closing, front_label
-from mofc.api.solving import SolverLike, contender
+from mofc.api.solving import SolverLike, contenders
 from mofc.api.suites import get_suite, suite_name
 from mofc.composition.parts import make, make_objectives
 from mofc.display import front_plot
@@ -44,7 +44,7 @@ def pareto(
     instances: int | None = None,
     objectives: Sequence[str] | None = None,
     preferences: Sequence[PreferenceLike] | None = None,
-    points: int = sweeps.POINTS,
+    points: int = tracing.POINTS,
     reference: PreferenceLike | None = None,
     min_success: float = MIN_SUCCESS,
     time_limit: float = 0.5,
@@ -64,31 +64,31 @@ def pareto(
         raise InputError(f"Give at least one solver, and from 1 to {MAX_INSTANCES:,} instances.")
     if not 2 <= points <= MAX_POINTS or not 0 <= min_success <= 1:
         raise InputError(f"Give --points from 2 to {MAX_POINTS:,}, and --min-success from 0 to 1.")
-    entrants = list({entrant.name: entrant for entrant in map(contender, solvers)}.values())
+    entrants = list({entrant.name: entrant for entrant in contenders(solvers)}.values())
     figures = _figures(objectives, entrants)
     names, corner = list(figures), _reference(reference, list(figures))
     weights = [Preference.parse(given, names) for given in preferences or ()]
-    weights = weights or sweeps.spread(names, points)
+    weights = weights or tracing.spread(names, points)
     request = Request(Preference.parse(None, names), time_limit, seed, shield)
     if suite is None:
         policies, name, min_success = _off_grid(entrants, names), "episodes", 0
         instances = count = instances or INSTANCES
     else:
-        name, entrants = suite_name(suite), list(map(sweeps.unhurried, with_baselines(entrants)))
+        name, entrants = suite_name(suite), list(map(tracing.unhurried, with_baselines(entrants)))
         _check_on_grid(entrants)
         protocol = get_suite(suite, maps, agents, step_limit)
-        protocol = sweeps.without_preferences(protocol, request.preference)
+        protocol = tracing.without_preferences(protocol, request.preference)
         instances = instances or math.ceil(INSTANCES / len(protocol.cells))
-        count = sweeps.size_of(protocol, instances)
+        count = tracing.size_of(protocol, instances)
     picture, table = _output(plot, "plot", name, SUFFIXES), _output(csv, "csv", name, (".csv",))
     store = make("tracker", tracker)
     with closing() as records:
         for entrant in entrants:
             records.append(store.open(front_label(entrant, request, name, instances), Path()))
         if suite is None:
-            fronts = sweeps.sweep_episodes(policies, weights, instances, seed)
+            fronts = tracing.trace_episodes(policies, weights, instances, seed)
         else:
-            fronts = sweeps.sweep_suite(name, protocol, entrants, weights, request, instances)
+            fronts = tracing.trace_suite(name, protocol, entrants, weights, request, instances)
         found = Fronts.of(name, count, figures, fronts, corner, min_success)
         _track(found, records)
     return attrs.evolve(

@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 
 from mofc.acting.solver import ActorSolver
-from mofc.api import sweeps
+from mofc.api import tracing
 from mofc.api.evaluating import run_with_progress, with_baselines
 from mofc.api.files import write_plan
 from mofc.api.pareto import write_files
@@ -32,6 +32,7 @@ from mofc.training.trainer import Progress
 
 log = logging.getLogger("mofc")
 
+HELD_BACK = "held-back"
 FRONT_INSTANCES = 16
 """For each preference, where no suite has traced the front already."""
 
@@ -54,18 +55,22 @@ def report(
     recipe: Recipe, folder: RunFolder, progress: Progress, device: str, record: Record
 ) -> Run:
     record.log_file(folder.policy)
-    contenders = list(map(sweeps.unhurried, with_baselines([contender(folder.path)])))
+    policies = [contender(folder.path)]
+    if recipe.start:
+        policies.append(attrs.evolve(contender(folder.start), name=f"before ({recipe.start})"))
+    contenders = list(map(tracing.unhurried, with_baselines(policies)))
     environment = recipe.make("environment")
     request = Request(recipe.weights, shield=environment.shield)
     evaluations = [
-        run_with_progress(suite, get_suite(suite), contenders, request, recipe.report.instances)
-        for suite in recipe.report.suites
-        if environment.on_grid
+        run_with_progress(name, suite, contenders, request, recipe.report.instances)
+        for name, suite in final_suites(recipe).items()
     ]
     fronts = _fronts(recipe, contenders, request, evaluations)
     examples = write_files(fronts, folder.path) if fronts else []
     if environment.on_grid:
         examples += _draw_example(recipe, contenders, request, folder.path)
+    metrics = {k: v for found in evaluations for k, v in found.metrics(found.rows[0]).items()}
+    metrics |= fronts.metrics(fronts.fronts[0]) if fronts else {}
     summary = {
         "folder": str(folder.path),
         "recipe": recipe.name,
@@ -74,6 +79,8 @@ def report(
         "shield": request.shield,
         "steps": progress.steps,
         "best_steps": progress.best_steps,
+        "best": progress.best,
+        "metrics": metrics,
         "seconds": progress.seconds,
         "device": device,
         "versions": versions(),
@@ -84,15 +91,28 @@ def report(
         "history": progress.history,
     }
     write_json(folder.summary, summary)
-    for evaluation in evaluations:
-        record.log_metrics(evaluation.metrics(evaluation.rows[0]), progress.steps)
-    if fronts:
-        record.log_metrics(fronts.metrics(fronts.fronts[0]), progress.steps)
+    record.log_metrics(metrics, progress.steps)
     for path in (*examples, folder.summary):
         record.log_file(path)
     for baseline in contenders[1:] if evaluations else ():
         _record_baseline(recipe, folder, baseline, request, evaluations)
     return Run(folder.path, recipe, evaluations, summary, fronts)
+
+
+def final_suites(recipe: Recipe) -> dict[str, Suite]:
+    """The recipe's suites. A run on given maps, or from a policy, has tasks of its own instead."""
+    if not recipe.make("environment").on_grid:
+        return {}
+    if recipe.sites or recipe.start:
+        return {HELD_BACK: _held_back(recipe)}
+    return {name: get_suite(name) for name in recipe.report.suites}
+
+
+def _held_back(recipe: Recipe) -> Suite:
+    """Tasks like those of training, from a stream that neither it nor validation draws from."""
+    environment = recipe.make("environment")
+    cell = Cell(HELD_BACK, lambda index: environment.draw(random_stream("suite", index)))
+    return Suite([cell], recipe.weights)
 
 
 def _fronts(
@@ -108,18 +128,19 @@ def _fronts(
     if not environment.on_grid:
         assert isinstance(policy.solver, ActorSolver)
         where, least = "episodes", 0
-        fronts = sweeps.sweep_episodes({policy.name: policy.solver}, sweeps.spread(names), count, 0)
+        fronts = tracing.trace_episodes(
+            {policy.name: policy.solver}, tracing.spread(names), count, 0
+        )
     elif len(names) == 1 or not evaluations:
         return None
     elif found := next(traced, None):
         where, count = found.suite, found.instances
         fronts = [_front_in(found, found[entrant.name], names) for entrant in contenders]
     else:
-        where, count = "held-back tasks", min(count, FRONT_INSTANCES)
-        cell = Cell(where, lambda index: environment.draw(random_stream("suite", index)))
+        where, count = HELD_BACK, min(count, FRONT_INSTANCES)
         actors = [entrant for entrant in contenders if entrant.acts]
-        suite, preferences = Suite([cell], recipe.weights), sweeps.spread(names, 6)
-        fronts = sweeps.sweep_suite(where, suite, actors, preferences, request, count)
+        suite, preferences = _held_back(recipe), tracing.spread(names, 6)
+        fronts = tracing.trace_suite(where, suite, actors, preferences, request, count)
     usual = costs_of(fronts[-1].points, len(names)).mean(axis=0)
     reference = (usual + np.maximum(abs(usual), 1)).tolist() if len(fronts) > 1 else None
     figures = {name: objective.figure for name, objective in recipe.make_objectives().items()}
@@ -135,7 +156,7 @@ def _traces_front(found: Evaluation, objectives: Sequence[str]) -> bool:
 
 def _front_in(found: Evaluation, row: Row, objectives: Sequence[str]) -> Front:
     points = [
-        sweeps.point_of(row.cells[cell], preference, objectives)
+        tracing.point_of(row.cells[cell], preference, objectives)
         for cell, preference in found.preferences.items()
     ]
     return Front(row.name, points, row.shield, row.ignored)
@@ -145,13 +166,10 @@ def _draw_example(
     recipe: Recipe, contenders: Sequence[Contender], request: Request, folder: Path
 ) -> list[Path]:
     """The policy beside its baseline on one instance, which is fixed and so not a picked one."""
-    if recipe.report.suites:
-        cells = get_suite(recipe.report.suites[0]).cells
-        instance = cells[len(cells) // 2].instance(0)
-    else:
-        instance = recipe.make("environment").draw(random_stream("validation", 1))
+    cells = next(iter(final_suites(recipe).values()), _held_back(recipe)).cells
+    instance = cells[len(cells) // 2].instance(0)
     objectives = recipe.make_objectives()
-    plans = [next(entrant.plans([instance], request, objectives)) for entrant in contenders]
+    plans = [next(entrant.plans([instance], request, objectives)) for entrant in contenders[:2]]
     gif, still, plan = (folder / name for name in ("team.gif", "team.png", "plan.json"))
     write_gif(plans, gif)
     write_still(plans, still)
@@ -170,7 +188,7 @@ def _record_baseline(
     metrics = {
         k: v for found in evaluations for k, v in found.metrics(found[baseline.name]).items()
     }
-    label = solver_label(baseline, request, recipe.report.suites, recipe.report.instances)
+    label = solver_label(baseline, request, [e.suite for e in evaluations], recipe.report.instances)
     untimed = {name: value for name, value in metrics.items() if not name.endswith("/seconds")}
     label = attrs.evolve(
         label, key=hashlib.sha256(repr((label.params, untimed)).encode()).hexdigest()

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,6 +17,8 @@ from mofc.interfaces.solver import Request, Solver
 from mofc.problem.instance import Instance
 from mofc.problem.plan import Plan
 from mofc.problem.preference import Preference, PreferenceLike
+from mofc.training.folder import RunFolder
+from mofc.training.sweep_folder import SweepFolder
 
 SolverLike: TypeAlias = Solver | str | os.PathLike[str]
 
@@ -29,19 +31,44 @@ def load(solver: SolverLike, /, **options: Any) -> Solver:
         return make("solver", str(solver), options)
     if solver in registry().entries["actor"]:
         return ActorSolver(make("actor", str(solver), options), make("environment", GRID))
-    path = policy_path(str(solver)) if solver in registry().entries["policy"] else Path(solver)
-    if not path.exists():
-        if str(solver) in registry().entries["recipe"]:
-            raise InputError(
-                f"{str(solver)!r} is a recipe, and has no trained policy here. Run "
-                f"`mofc train --recipe {solver}`, then give the run's folder."
-            )
-        raise unknown("solver, run folder or policy file", str(solver), registry().solvers())
+    path = locate_policy(solver)
     if options:
         raise InputError(f"A trained policy takes no options. Leave out {', '.join(options)}.")
     from mofc.training.policy_file import load_policy
 
     return load_policy(path)
+
+
+def locate_policy(policy: str | os.PathLike[str]) -> Path:
+    """The file of a shipped policy, of a run, or of a sweep's best trial."""
+    if policy in registry().entries["policy"]:
+        return policy_path(str(policy))
+    if not (path := Path(policy)).exists():
+        if str(policy) in registry().entries["recipe"]:
+            raise InputError(
+                f"{str(policy)!r} is a recipe, and has no trained policy here. Run "
+                f"`mofc train --recipe {policy}`, then give the run's folder."
+            )
+        raise unknown("solver, run folder or policy file", str(policy), registry().solvers())
+    if not path.is_dir():
+        return path
+    run = RunFolder(SweepFolder(path).best() if SweepFolder(path).exists else path)
+    if not run.policy.exists():
+        raise InputError(f"{path} holds no {run.policy.name}. Give the folder of a run.")
+    return run.policy
+
+
+def contenders(solvers: Iterable[SolverLike]) -> list[Contender]:
+    """One for each solver, but for a sweep's folder one for each variant, with all its seeds."""
+    found = []
+    for solver in solvers:
+        if isinstance(solver, Solver) or not (sweep := SweepFolder(Path(solver))).exists:
+            found.append(contender(solver))
+            continue
+        for variant, runs in sweep.finished().items():
+            first, *others = map(load, runs)
+            found.append(Contender(f"{sweep.path.name} {variant}".strip(), first, siblings=others))
+    return found
 
 
 def contender(solver: SolverLike) -> Contender:

@@ -9,20 +9,23 @@ from typing import Any
 
 import torch
 
+from mofc.api.recipes import new_recipe, recipe_changes
 from mofc.api.records import closing, training_label
 from mofc.api.reporting import Run, report
+from mofc.api.solving import locate_policy
 from mofc.composition.recipe import Recipe
-from mofc.composition.recipe_file import read_recipe
 from mofc.display.console import err, working
 from mofc.display.progress import progress_bar
 from mofc.errors import InputError
 from mofc.interfaces.learner import Parts
 from mofc.interfaces.tracker import Record
 from mofc.interrupts import stop_on_interrupt
+from mofc.problem.map import Map
 from mofc.problem.preference import PreferenceLike
 from mofc.storage import write_text
 from mofc.training.assembly import assemble, choose_device
 from mofc.training.folder import RunFolder
+from mofc.training.policy_file import read_policy
 from mofc.training.trainer import Progress, Trainer
 
 
@@ -44,6 +47,8 @@ def train(
     steps: int | None = None,
     minutes: float | None = None,
     device: str = "auto",
+    maps: Sequence[str | os.PathLike[str] | Map] = (),
+    start: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: str | os.PathLike[str] | None = None,
 ) -> Run:
@@ -51,37 +56,35 @@ def train(
 
     `settings` changes the recipe by dotted keys, such as {"encoder.view": 9}. The run goes to
     `out`, or to a new folder under runs/. Ctrl-C saves it before KeyboardInterrupt is raised.
+
+    With `maps`, it trains on those. With `start`, it goes on from that policy's weights, and the
+    recipe defaults to the policy's own.
     """
-    if steps is not None and minutes is not None:
-        raise InputError("Both steps and minutes are given. Give one budget.")
-    if (recipe is None) == (resume is None) or (resume is not None and out is not None):
+    if (recipe is None and start is None) == (resume is None) or (resume and (out or maps)):
         raise InputError("Give either --recipe, such as mfc-eq, or --resume with a run's folder.")
-    given: dict[str, Any] = {"objectives": objectives, "preference": preference, "seed": seed}
-    given |= {"steps": steps, "minutes": minutes}
-    changes = {
-        **(settings or {}),
-        **{key: value for key, value in given.items() if value is not None},
-    }
+    given = {"objectives": objectives, "preference": preference, "seed": seed}
+    changes = recipe_changes(settings, steps=steps, minutes=minutes, **given)
     folder = RunFolder(Path(place)) if (place := resume or out) else None
-    if recipe is not None:
-        resolved = read_recipe(recipe, changes)
+    origin = None if start is None else locate_policy(start)
+    if resume is None:
+        resolved = new_recipe(recipe, changes, maps, start)
         if folder:
             folder.check_unused()
     else:
-        resolved = RunFolder(Path(resume or "")).read_recipe(changes)
+        resolved = RunFolder(Path(resume)).read_recipe(changes)
     device = choose_device(device)
     with _own_torch(resolved.training.threads):
         with working("Preparing; the first run compiles the simulator"):
-            parts = assemble(resolved)
+            parts = assemble(resolved, origin and read_policy(origin)[2])
         folder = folder or RunFolder.numbered(resolved)
         with folder.locked(), closing() as records:
+            if resume is None:
+                folder.begin(resolved, origin)
             records.append(_open_record(resolved, folder, device, fresh=resume is None))
             return _run(resolved, parts, folder, device, records[0])
 
 
 def _open_record(recipe: Recipe, folder: RunFolder, device: str, fresh: bool) -> Record:
-    if fresh:
-        folder.begin(recipe)
     identity = folder.read_identity()
     label = training_label(recipe, identity["key"], device=device, folder=str(folder.path))
     try:

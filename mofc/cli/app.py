@@ -8,9 +8,12 @@ import typer
 from mofc.cli.check import check
 from mofc.cli.evaluate import evaluate
 from mofc.cli.list import list_
+from mofc.cli.new_plugin import new_plugin
 from mofc.cli.pareto import pareto
+from mofc.cli.report import report
 from mofc.cli.show import show
 from mofc.cli.solve import solve
+from mofc.cli.sweep import sweep
 from mofc.cli.train import train
 from mofc.cli.ui import ui
 from mofc.cli.view import view
@@ -26,14 +29,17 @@ app = typer.Typer(
 
 COMMANDS: dict = {
     "train": train,
+    "sweep": sweep,
     "evaluate": evaluate,
     "pareto": pareto,
     "solve": solve,
     "check": check,
     "view": view,
+    "report": report,
     "ui": ui,
     "list": list_,
     "show": show,
+    "new-plugin": new_plugin,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

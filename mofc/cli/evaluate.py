@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from mofc.cli import options
-from mofc.errors import InputError
 
 
 def evaluate(
@@ -54,6 +53,7 @@ def evaluate(
         ),
     ] = None,
     tracker: options.Tracker = "mlflow",
+    cluster: options.Cluster = None,
     plugins: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
@@ -66,7 +66,7 @@ def evaluate(
         *solvers,
         suite=suite,
         maps=maps,
-        agents=_team_sizes(agents),
+        agents=options.whole_numbers("--agents", agents),
         step_limit=step_limit,
         instances=instances,
         preference=preference,
@@ -76,15 +76,9 @@ def evaluate(
         shield=shield,
         plot=plot or True,
         tracker=tracker,
+        cluster=cluster,
     )
     if json:
         options.print_json(evaluation.to_json())
     else:
         print_evaluation(evaluation)
-
-
-def _team_sizes(text: str | None) -> list[int] | None:
-    try:
-        return None if text is None else [int(size) for size in text.split(",")]
-    except ValueError:
-        raise InputError(f"--agents is {text!r}. Give whole numbers, such as 8,16,32.") from None

@@ -41,6 +41,28 @@ TimeLimit = Annotated[
 Tracker = Annotated[
     str, typer.Option("--tracker", metavar="NAME", help="Where runs are recorded: mlflow or none.")
 ]
+Recipe = Annotated[
+    str | None,
+    typer.Option("--recipe", metavar="NAME|FILE", help="What to train: `mofc list recipes`."),
+]
+RecipeSettings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe. May be repeated."),
+]
+Steps = Annotated[int | None, typer.Option("--steps", metavar="N", help="Agent-steps to train.")]
+Device = Annotated[str, typer.Option("--device", metavar="D", help="auto, cpu or cuda.")]
+TrainingMaps = Annotated[
+    list[Path] | None,
+    typer.Option("--map", metavar="FILE", help="Train on this map. May be repeated."),
+]
+Start = Annotated[
+    str | None,
+    typer.Option("--from", metavar="POLICY", help="Begin from a policy's name, run or file."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="A dask scheduler to run the work on."),
+]
 
 
 def load_plugins(files: list[Path] | None) -> None:
@@ -53,6 +75,13 @@ def load_plugins(files: list[Path] | None) -> None:
 def names(text: str | None) -> list[str] | None:
     """Split a comma-separated option."""
     return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def whole_numbers(option: str, text: str | None) -> list[int] | None:
+    try:
+        return None if text is None else [int(number) for number in text.split(",")]
+    except ValueError:
+        raise InputError(f"{option} is {text!r}. Give whole numbers, such as 8,16,32.") from None
 
 
 def parse_settings(texts: list[str] | None) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from mofc.cli import options
-from mofc.cli.evaluate import _team_sizes
 
 
 def pareto(
@@ -67,7 +66,7 @@ def pareto(
         *solvers,
         suite=suite,
         maps=maps,
-        agents=_team_sizes(agents),
+        agents=options.whole_numbers("--agents", agents),
         step_limit=step_limit,
         instances=instances,
         objectives=options.names(objectives),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from mofc.problem.map import Map
     from mofc.problem.plan import Plan
 
 Map = Annotated[
@@ -50,3 +51,11 @@ def load_plan(
     return read_plan(
         path, map=map, scen=scen, agents=agents, cell_size=cell_size, robot_radius=robot_radius
     )
+
+
+def read_maps(
+    files: list[Path] | None, cell_size: float | None, robot_radius: float | None
+) -> list["Map"]:
+    from mofc.api.files import read_map
+
+    return [read_map(file, cell_size=cell_size, robot_radius=robot_radius) for file in files or ()]

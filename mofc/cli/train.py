@@ -5,28 +5,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mofc.cli import options
+from mofc.cli import options, plan_files
 
 if TYPE_CHECKING:
     from mofc.api.reporting import Run
 
 
 def train(
-    recipe: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE", help="What to train: `mofc list recipes`.")
-    ] = None,
+    recipe: options.Recipe = None,
     preference: options.Preference = None,
     objectives: options.Objectives = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe. May be repeated."),
-    ] = None,
+    settings: options.RecipeSettings = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the recipe's.")] = None,
-    steps: Annotated[int | None, typer.Option(metavar="N", help="Agent-steps to train.")] = None,
+    steps: options.Steps = None,
     minutes: Annotated[
         float | None, typer.Option(metavar="M", help="Train for a time instead of steps.")
     ] = None,
-    device: Annotated[str, typer.Option(metavar="D", help="auto, cpu or cuda.")] = "auto",
+    device: options.Device = "auto",
+    maps: options.TrainingMaps = None,
+    start: options.Start = None,
+    cell_size: plan_files.CellSize = None,
+    robot_radius: plan_files.RobotRadius = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="The run's folder. Default: a new one in runs/."),
@@ -52,6 +51,8 @@ def train(
             steps=steps,
             minutes=minutes,
             device=device,
+            maps=plan_files.read_maps(maps, cell_size, robot_radius),
+            start=start,
             out=out,
             resume=resume,
         )

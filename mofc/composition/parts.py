@@ -51,6 +51,10 @@ def make(kind: str, name: str, options: Mapping[str, Any] | None = None) -> Any:
             f"The {kind} {name!r} of the plugin {registry().entries[kind][name].plugin} is not "
             f"a class that implements {missing}. Fix or remove it."
         )
+    if registry().entries[kind][name].plugin != "mofc":  # whose parts are checked by its tests
+        from mofc.composition.guards import guarded
+
+        cls = guarded(kind, name, cls)
     return configure(cls, options or {}, f"the {kind} {name!r}")
 
 

@@ -9,6 +9,7 @@ from attrs.validators import ge, gt, lt, min_len, optional
 
 from mofc.composition.parts import configure, make, make_objectives, options_of
 from mofc.composition.registry import registry
+from mofc.composition.sites import unpack_map
 from mofc.errors import InputError, unknown
 from mofc.interfaces.objective import Objective
 from mofc.problem.preference import Preference
@@ -60,6 +61,10 @@ class Recipe:
     """Agent-steps to train for."""
     minutes: float | None = attrs.field(default=None, validator=optional(gt(0)))
     """Time to train for, in place of `steps`."""
+    start: str = ""
+    """The name of the policy that the run began from, as a note. `--from` sets it."""
+    sites: tuple[str, ...] = ()
+    """The maps to train on, packed. `--map` sets them, and a policy file leaves them out."""
     training: Schedule = attrs.Factory(Schedule)
     report: Report = attrs.Factory(Report)
     objective: dict[str, dict[str, Any]] = attrs.Factory(dict)
@@ -88,7 +93,10 @@ class Recipe:
                 f"The recipe names no {kind}. Set {kind} to one of "
                 f"{', '.join(registry().names(kind))}, or extend a recipe that does."
             )
-        return make(kind, str(options.pop("name")), options)
+        part = make(kind, str(options.pop("name")), options)
+        if kind == "environment" and self.sites:
+            return part.on_maps([unpack_map(site) for site in self.sites])
+        return part
 
     def make_objectives(self) -> dict[str, Objective]:
         return make_objectives(self.objectives, self.objective)

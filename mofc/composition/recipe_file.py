@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from mofc.composition.parts import options_of
 from mofc.composition.recipe import PARTS, Recipe
 from mofc.composition.registry import registry
 from mofc.errors import InputError, unknown
 
 
 def read_recipe(
-    source: str | os.PathLike[str], settings: Mapping[str, Any] | None = None
+    source: str | os.PathLike[str] | Recipe, settings: Mapping[str, Any] | None = None
 ) -> Recipe:
     """The resolved recipe with a name or in a file. `settings` has dotted keys, as `--set` does."""
-    table = read_table(source)
+    table = options_of(source) if isinstance(source, Recipe) else read_table(source)
     # Parts are swapped first, so that the order of the settings does not matter.
     swaps_first = sorted((settings or {}).items(), key=lambda item: _is_option(item[0]))
     for key, value in swaps_first:

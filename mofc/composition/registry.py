@@ -68,6 +68,11 @@ class Registry:
         self.add(module, path.name)
         self._files.add(path)
 
+    @property
+    def files(self) -> list[Path]:
+        """The plugins that were added from files, which another process must be given too."""
+        return sorted(self._files)
+
     def add_installed(self) -> None:
         """Add the plugins of the entry-point group `mofc`. A broken one is named and left out."""
         points = [

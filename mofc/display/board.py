@@ -32,10 +32,10 @@ class Board:
         self._stroke = max(round(0.22 * self._radius), 2)
         self._slots = None
         if "formation" in plan.figures:
-            self._slots = self._pixels(plan.instance.goals + team.slot_offsets(plan)[:, None])
+            self._slots = self._pixels(team.slots(plan))
         self._ground = self._map(obstacles)
         if self.cell >= 5:
-            self._goals(_pen(self._ground), self._pixels(plan.instance.goals))
+            self._goals(_pen(self._ground), self._pixels(plan.instance.final_goals))
         self._empty = self._ground.reduce(_FINE)
         self._faults = [self._paths[fault.step, fault.agents[0]] / _FINE for fault in faults]
 

@@ -46,6 +46,8 @@ class _Report:
         self.one_objective = len(weighed) == 1
         """Then MIX would repeat a column, and the excess over the bounds takes its room."""
         self.figures = ["success", *evaluation.objectives, *["mix"] * (not self.one_objective)]
+        if "throughput" in evaluation.rows[0].overall:
+            self.figures = ["success", "throughput", *self.figures[1:] * (not self.one_objective)]
         long = dict.fromkeys(row.name for row in evaluation.rows if len(row.name) > LONGEST_NAME)
         self.short = {name: f"[{n}] …{name[5 - LONGEST_NAME :]}" for n, name in enumerate(long, 1)}
         self.shown: set[Row] = set()
@@ -106,6 +108,8 @@ class _Report:
             legend += ["The shield is on unless a row says otherwise."]
         if not brief and any(row.shield is not None for row in solvers):
             legend += ["Blocked moves are those that the shield replaced or a collision cancelled."]
+        if any(row.seeds > 1 for row in solvers):
+            legend += ["A sweep's rows are means over its seeds, with intervals over the seeds."]
         yield " ".join(legend)
         if any(row.kind == "published" for row in self.shown):
             yield f"† Published: {found.source}." if found.source else "† Published."
@@ -176,7 +180,7 @@ def _success(estimate: Estimate, interval: bool) -> str:
     """In percent. Rounding never hides a failure, nor narrows the interval."""
     text = "100" if estimate.mean == 1 else f"{min(100 * estimate.mean, 99.9):.1f}"
     if interval and estimate.low is not None and estimate.high is not None:
-        text += f" [{math.floor(100 * estimate.low)},{math.ceil(100 * estimate.high)}]"
+        text += f" [{max(0, math.floor(100 * estimate.low))},{min(100, math.ceil(100 * estimate.high))}]"
     return text
 
 

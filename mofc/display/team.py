@@ -30,4 +30,10 @@ def slot_offsets(plan: Plan) -> np.ndarray:
     That is the team's median offset on each axis. Every value between an even team's two middle
     offsets gives the same deviation; the lower one keeps the slots on cells.
     """
-    return np.quantile(drawn_paths(plan) - plan.instance.goals, 0.5, axis=1, method="lower")
+    offsets = drawn_paths(plan) - plan.instance.goals_along(plan.paths)
+    return np.quantile(offsets, 0.5, axis=1, method="lower")
+
+
+def slots(plan: Plan) -> np.ndarray:
+    """int [steps + 1, agents, 2]."""
+    return plan.instance.goals_along(plan.paths) + slot_offsets(plan)[:, None]

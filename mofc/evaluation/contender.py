@@ -7,6 +7,7 @@ import attrs
 
 from mofc.acting.solver import ActorSolver
 from mofc.composition.parts import make_objectives
+from mofc.evaluation.legs import solve_each
 from mofc.evaluation.scoring import score, validate
 from mofc.interfaces.objective import Objective
 from mofc.interfaces.solver import Request, Solver
@@ -23,10 +24,15 @@ class Contender:
     solver: Solver
     terms: Mapping[str, Any] = attrs.Factory(dict)
     """The fields of a request that are its own, such as `shield`."""
+    siblings: Sequence[Solver] = ()
+    """The same policy trained from other seeds. A suite runs them all, and gives one row."""
 
     @property
     def acts(self) -> bool:
         return isinstance(self.solver, ActorSolver)
+
+    def other_seeds(self) -> list["Contender"]:
+        return [attrs.evolve(self, solver=solver, siblings=()) for solver in self.siblings]
 
     def adapt(self, request: Request) -> Request:
         return attrs.evolve(request, **self.terms)
@@ -52,7 +58,7 @@ class Contender:
         ignored = tuple(name for name, weight in wanted.items() if weight and name not in own)
         weights = [wanted.get(name, 0) for name in own]
         served = Preference.parse(weights, own) if any(weights) else self.solver.preference
-        for plan in self.solver.solve_many(instances, attrs.evolve(request, preference=served)):
+        for plan in solve_each(self.solver, instances, attrs.evolve(request, preference=served)):
             plan = attrs.evolve(plan, solver=self.name, preference=wanted, ignored=ignored)
             validate(plan)
             yield plan

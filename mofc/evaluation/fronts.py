@@ -1,7 +1,5 @@
 """Trade-off curves of several solvers on the same instances."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +9,7 @@ import numpy as np
 
 from mofc.evaluation import indicators
 from mofc.evaluation.statistics import Estimate
+from mofc.storage import as_csv
 
 MIN_SUCCESS = 0.9
 """A team that fails can look good on every objective but time, so such points do not count."""
@@ -140,9 +139,7 @@ class Fronts:
             for front in self.fronts
             for point in front.points
         ]
-        text = io.StringIO()
-        csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-        return text.getvalue()
+        return as_csv(rows)
 
 
 def _sifted(front: Front, objectives: int, min_success: float) -> Front:
@@ -153,8 +150,3 @@ def _sifted(front: Front, objectives: int, min_success: float) -> Front:
         for point in front.points
     ]
     return attrs.evolve(front, points=points)
-
-
-def _inert(cell: Any) -> Any:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

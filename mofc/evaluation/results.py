@@ -33,6 +33,7 @@ class Row:
     ignored: tuple[str, ...] = ()
     troubles: Mapping[str, Mapping[str, int]] = attrs.Factory(dict)
     """By cell and reason, how many instances it refused or ran out of time on."""
+    seeds: int = 1
 
     @classmethod
     def of(cls, cells: Samples, bounds: Samples | None = None, **facts: Any) -> Self:
@@ -43,6 +44,23 @@ class Row:
 
         by_cell = {label: estimates(slice(index, index + 1)) for index, label in enumerate(cells)}
         return cls(overall=estimates(slice(None)), cells=by_cell, samples=samples, **facts)
+
+    @classmethod
+    def over_seeds(cls, rows: Sequence[Self]) -> Self:
+        """One row for the same policy from several seeds. Its intervals are over the seeds."""
+        if len(rows) == 1:
+            return rows[0]
+
+        def pooled(each: Sequence[Mapping[str, Estimate]]) -> dict[str, Estimate]:
+            return {name: mean_of(np.array([one[name].mean for one in each])) for name in each[0]}
+
+        return attrs.evolve(
+            rows[0],
+            overall=pooled([row.overall for row in rows]),
+            cells={cell: pooled([row.cells[cell] for row in rows]) for cell in rows[0].cells},
+            samples={f: np.mean([row.samples[f] for row in rows], axis=0) for f in rows[0].samples},
+            seeds=len(rows),
+        )
 
     @property
     def title(self) -> str:

@@ -57,8 +57,16 @@ def figures_of(plans: Sequence[Plan], objectives: Objectives) -> dict[str, np.nd
 
 def bounds_of(instances: Sequence[Instance], objectives: Objectives) -> dict[str, np.ndarray]:
     """By objective that has one, each instance's lower bound. They share their sizes, too."""
+    if any(instance.errands is not None for instance in instances):
+        return {}
     replay = _Replay([Plan(instance, instance.starts[None]) for instance in instances])
-    return Ledger(_resolve(objectives)).lower_bounds(replay.step(0, slice(None)))
+    bounds = Ledger(_resolve(objectives)).lower_bounds(replay.step(0, slice(None)))
+    if any(instance.changes for instance in instances):
+        # Some bounds rest on the first goals and others on the last, so only the lower one is safe.
+        settled = [attrs.evolve(each, goals=each.final_goals, changes={}) for each in instances]
+        others = bounds_of(settled, objectives)
+        return {name: np.minimum(bounds[name], others[name]) for name in bounds}
+    return bounds
 
 
 def step_costs(plan: Plan, objectives: Objectives) -> dict[str, np.ndarray]:
@@ -80,6 +88,11 @@ class _Replay:
         # Row 0 stands before the start, so that the previous moment is a view too.
         positions = np.zeros((shape[0] + 1, *shape[1:], 2), dtype=np.int32)
         actions = np.zeros(positions.shape[:-1], dtype=np.int64)
+        goals = np.broadcast_to([plan.instance.goals for plan in plans], (*shape, 2))
+        if any(plan.instance.changes or plan.instance.errands is not None for plan in plans):
+            goals = goals.copy()
+            for index, plan in enumerate(plans):
+                goals[: len(plan.paths), index] = plan.instance.goals_along(plan.paths)
         for index, plan in enumerate(plans):
             paths, end = np.asarray(plan.paths, dtype=np.int32), len(plan.paths) + 1
             positions[0, index], positions[1:end, index] = paths[0], paths
@@ -89,7 +102,7 @@ class _Replay:
             "obstacles": np.broadcast_to(obstacles, (shape[0], *obstacles.shape)),
             "positions": positions[1:],
             "previous_positions": positions[:-1],
-            "goals": np.broadcast_to([plan.instance.goals for plan in plans], (*shape, 2)),
+            "goals": goals,
             "actions": actions[1:],
             "previous_actions": actions[:-1],
             "blocked": np.zeros(shape, dtype=bool),

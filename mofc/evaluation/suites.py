@@ -2,7 +2,7 @@
 
 import collections
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -12,7 +12,7 @@ from mofc.evaluation.contender import Contender, shared_objectives
 from mofc.evaluation.results import Evaluation, Row, Samples
 from mofc.evaluation.scoring import bounds_of
 from mofc.evaluation.statistics import Estimate
-from mofc.evaluation.trials import Trial, run_trial
+from mofc.evaluation.trials import Job, Trial, run_here
 from mofc.interfaces.solver import Request
 from mofc.interfaces.suite import Cell, Suite
 from mofc.problem.instance import Instance
@@ -34,6 +34,7 @@ def run_suite(
     request: Request,
     instances: int,
     advance: Callable[[], None],
+    run: Callable[[Iterable[Job], Callable[[], None]], Iterable[Trial]] = run_here,
 ) -> Evaluation:
     """Every contender on the first `instances` of each cell. `advance` is called for each plan."""
     preferences = {cell.label: cell.preference or request.preference for cell in suite.cells}
@@ -44,19 +45,25 @@ def run_suite(
         cell.instance(0)  # A team that does not fit is refused before any long work.
 
     bounds: dict[str, list[dict[str, np.ndarray]]] = collections.defaultdict(list)
-    trials: list[dict[str, list[Trial]]] = [collections.defaultdict(list) for _ in contenders]
-    for cell in suite.cells:
-        asked = attrs.evolve(request, preference=preferences[cell.label])
-        for batch in _batches(cell, count_in(cell, instances)):
-            bounds[cell.label].append(bounds_of(batch, objectives))
-            for contender, own_trials in zip(contenders, trials, strict=True):
-                trial = run_trial(contender, batch, asked, objectives, advance)
-                own_trials[cell.label].append(trial)
+    seeds = [[entrant, *entrant.other_seeds()] for entrant in contenders]
+    trials = {one: collections.defaultdict[str, list[Trial]](list) for own in seeds for one in own}
+    places: collections.deque[list[Trial]] = collections.deque()
 
+    def jobs() -> Iterator[Job]:
+        for cell in suite.cells:
+            asked = attrs.evolve(request, preference=preferences[cell.label])
+            for batch in _batches(cell, count_in(cell, instances)):
+                bounds[cell.label].append(bounds_of(batch, objectives))
+                for entrant in trials:
+                    places.append(trials[entrant][cell.label])
+                    yield Job(entrant, batch, asked, objectives)
+
+    for trial in run(jobs(), advance):
+        places.popleft().append(trial)
     floors = _joined(bounds, preferences)
     rows = [
-        _solver_row(contender, request, own_trials, floors, preferences)
-        for contender, own_trials in zip(contenders, trials, strict=True)
+        Row.over_seeds([_solver_row(one, request, trials[one], floors, preferences) for one in own])
+        for own in seeds
     ]
     return Evaluation(
         suite=name,

@@ -1,7 +1,8 @@
 """One solver on some instances, judged by the suites' rules."""
 
 import collections
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import attrs
 import numpy as np
@@ -26,6 +27,19 @@ class Trial:
     ignored: tuple[str, ...]
 
 
+class Job(NamedTuple):
+    """What `run_trial` takes."""
+
+    contender: Contender
+    instances: Sequence[Instance]
+    request: Request
+    objectives: Mapping[str, Objective]
+
+
+def run_here(jobs: Iterable[Job], advance: Callable[[], None]) -> Iterator[Trial]:
+    return (run_trial(*job, advance) for job in jobs)
+
+
 def run_trial(
     contender: Contender,
     instances: Sequence[Instance],
@@ -48,6 +62,8 @@ def run_trial(
     if "flowtime" in figures:  # In a failure, even the agents that arrived are charged in full.
         limits = [plan.makespan for plan in charged]
         figures["flowtime"] = np.where(solved, figures["flowtime"], limits)
+    if instances[0].errands is not None:
+        figures["throughput"] = np.array([plan.throughput for plan in charged])
     figures["seconds"] = np.array([plan.seconds for plan in plans])
     if contender.acts:
         blocked = [plan.details.get("blocked_moves", 0) for plan in plans]

@@ -28,3 +28,7 @@ class Actor(ABC):
         `preference` is [W, K]. `memory` is None at first, and then None or an array or tensor
         [W, ...] whose rows are zeroed when their episodes end.
         """
+
+    def variants(self, worlds: Worlds) -> list["Actor"]:
+        """An actor for each point of the first world's Pareto front, if it can list them."""
+        return []

@@ -65,6 +65,21 @@ class Worlds(ABC):
     def reset(self, worlds: np.ndarray) -> None:
         """Start new episodes in the worlds that a bool [W] marks."""
 
+    def redirect(self, world: int, goals: np.ndarray) -> None:
+        """Give one world's team the goals [agents, 2] from now on."""
+        raise self._is_not_live()
+
+    def place(self, positions: np.ndarray) -> None:
+        """Take one step to the positions [W, A, 2] that robots report."""
+        raise self._is_not_live()
+
+    def propose(self, scores: np.ndarray, fixed: np.ndarray) -> np.ndarray:
+        """The cells [W, A, 2] that `step` would lead to, given those `fixed` [W, A, 2] or -1."""
+        raise self._is_not_live()
+
+    def _is_not_live(self) -> InputError:
+        return InputError(f"{type(self).__name__} cannot be steered. Use a grid environment.")
+
     def features(self) -> np.ndarray:
         """float32 [W, A, F], what the objectives add to an observation."""
         return np.empty((*self.present.shape, 0), dtype=np.float32)
@@ -101,6 +116,10 @@ class Environment(ABC):
         """Whether it runs given instances, so that its policies make plans."""
         return type(self).load is not Environment.load
 
+    def on_maps(self, maps: Sequence[np.ndarray]) -> Environment:
+        """The same environment, drawing its tasks on these maps, each bool [height, width]."""
+        raise InputError(f"{type(self).__name__} takes no --map. Use mapf, maif or lifelong.")
+
     def memory_needed(self, worlds: int) -> int:
         """About how many bytes `build` takes."""
         return 0
@@ -119,8 +138,8 @@ class Environment(ABC):
         """One world for each instance. No world's course depends on the others."""
         raise self._has_no_grid()
 
-    def distances(self, instance: Instance, positions: np.ndarray) -> np.ndarray:
-        """[..., A], the steps to the goals from positions [..., A, 2]; infinite if cut off."""
+    def distances(self, instance: Instance, paths: np.ndarray) -> np.ndarray:
+        """[T, A], the steps to the goals along paths [T, A, 2]; infinite if cut off."""
         raise self._has_no_grid()
 
     def _has_no_grid(self) -> InputError:

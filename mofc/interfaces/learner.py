@@ -90,6 +90,10 @@ class Learning(ABC):
         Returns the figures to log, with `loss` among them if there was an update.
         """
 
+    def adopt(self, weights: Mapping[str, Tensor]) -> None:
+        """Go on from a policy's weights, as in fine-tuning. Override it to reset any targets."""
+        self.policy.load_state_dict(weights)
+
     @abstractmethod
     def state_dict(self) -> dict[str, Any]:
         """All that an exact resume needs, as tensors, arrays and plain values."""

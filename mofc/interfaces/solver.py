@@ -4,6 +4,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
 
 import attrs
 
@@ -62,6 +63,11 @@ class Request:
 class Solver(ABC):
     """Turns an instance into a plan. Planners and policies are both solvers."""
 
+    follows_changes: ClassVar[bool] = False
+    """Whether it follows an instance's `changes` itself. Otherwise it is asked again at each."""
+    runs_errands: ClassVar[bool] = False
+    """Whether it takes lifelong tasks."""
+
     @property
     @abstractmethod
     def objectives(self) -> tuple[str, ...]:
@@ -79,6 +85,16 @@ class Solver(ABC):
     def front(self, instance: Instance, time_limit: float = 60.0) -> list[Plan]:
         """A plan for each point of the Pareto front, from a solver that can list them all."""
         return []
+
+    def controller(self, instance: Instance, **options: Any) -> Any:
+        """A `Controller`, to move the team step by step in the caller's own loop.
+
+        The options are `preference`, `following` and `seed`.
+        """
+        raise InputError(
+            f"{type(self).__name__} plans whole trips. For a controller, load a policy, pibt or "
+            "formation-rule."
+        )
 
     def solve_many(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
         """One plan for each instance, in order. Override it to solve them as a batch."""

@@ -23,6 +23,8 @@ class RunLabel:
     """Unlike the params, these may change when the run is resumed."""
     key: str = attrs.Factory(lambda: uuid.uuid4().hex)
     """Unique to the run. Opening the same key again continues it."""
+    parent: str = ""
+    """The id of the record that it belongs under, as a trial does under its sweep."""
 
 
 class Record:

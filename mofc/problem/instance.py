@@ -1,5 +1,6 @@
 """A task for a team: a map, and a start and a goal for each agent."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -59,7 +60,7 @@ def _as_map(value: Any) -> np.ndarray:
     return _sealed(array, bool)
 
 
-def _as_cells(value: Any, name: str) -> np.ndarray:
+def as_cells(value: Any, name: str) -> np.ndarray:
     array = _numbers(value, name, "whole-number [agents, 2]")
     if array.shape[1] != 2 or not ((array == array.round()) & (abs(array) < 2**31)).all():
         raise InputError(f"{name} must hold one (row, col) pair of whole numbers for each agent.")
@@ -67,11 +68,26 @@ def _as_cells(value: Any, name: str) -> np.ndarray:
 
 
 def _as_starts(value: Any) -> np.ndarray:
-    return _as_cells(value, "starts")
+    return as_cells(value, "starts")
 
 
 def _as_goals(value: Any) -> np.ndarray:
-    return _as_cells(value, "goals")
+    return as_cells(value, "goals")
+
+
+def _as_changes(value: Mapping[int, Any]) -> dict[int, np.ndarray]:
+    if not all(isinstance(step, int | np.integer) and 0 < step < MAX_MOVES for step in value):
+        raise InputError("changes must map steps, from 1 up, to the goals that hold from then on.")
+    return {int(step): _as_goals(value[step]) for step in sorted(value)}
+
+
+def _as_errands(value: Any) -> np.ndarray | None:
+    if value is None:
+        return None
+    lists = [as_cells(own, "errands") for own in value]
+    if len({len(own) for own in lists}) != 1:
+        raise InputError("Give every agent the same number of errands.")
+    return _sealed(np.stack(lists), np.int32)
 
 
 @attrs.frozen(eq=False)
@@ -89,23 +105,69 @@ class Instance:
     """The most steps that a plan may take, where a protocol sets one."""
     frame: Frame | None = attrs.field(default=None, kw_only=True)
     """Where the cells lie in metres, on a map that has them."""
+    changes: Mapping[int, np.ndarray] = attrs.field(
+        factory=dict, converter=_as_changes, kw_only=True, repr=False
+    )
+    """By step, the goals [agents, 2] that hold from then on. No solver sees them sooner."""
+    errands: np.ndarray | None = attrs.field(
+        default=None, converter=_as_errands, kw_only=True, repr=False
+    )
+    """int [agents, N, 2] for a lifelong task, which lasts `step_limit` steps: on each arrival an
+    agent takes its next one as its goal, and after the last it begins them again."""
 
     def __attrs_post_init__(self) -> None:
         height, width = self.obstacles.shape
         check_limits(height, width, self.agents)
-        if len(self.starts) != len(self.goals):
-            raise InputError(
-                f"There are {len(self.starts)} starts and {len(self.goals)} goals. "
-                "Give one of each for every agent."
-            )
-        self._check_cells("start", self.starts)
-        self._check_cells("goal", self.goals)
+        self.check_cells("start", self.starts)
+        for goals in (self.goals, *self.changes.values()):
+            self.check_cells("goal", goals)
+        if self.errands is not None:
+            self._check_errands(self.errands)
 
     @property
     def agents(self) -> int:
         return len(self.starts)
 
-    def _check_cells(self, role: str, cells: np.ndarray) -> None:
+    @property
+    def final_goals(self) -> np.ndarray:
+        return self.changes[max(self.changes)] if self.changes else self.goals
+
+    def goals_along(self, paths: np.ndarray) -> np.ndarray:
+        """The goals at each step of paths [steps + 1, agents, 2]. An arrival shows the one met."""
+        if not self.changes and self.errands is None:
+            return np.broadcast_to(self.goals, paths.shape)
+        goals = np.tile(self.goals, (len(paths), 1, 1))
+        for step, changed in self.changes.items():
+            goals[step:] = changed
+        if self.errands is not None:
+            agents, served = np.arange(self.agents), np.zeros(self.agents, dtype=int)
+            for step in range(1, len(paths) - 1):
+                arrived = (paths[step] == goals[step]).all(axis=1)
+                following = self.errands[agents, served % self.errands.shape[1]]
+                goals[step + 1] = np.where(arrived[:, None], following, goals[step])
+                served += arrived
+        return goals
+
+    def _check_errands(self, errands: np.ndarray) -> None:
+        if self.changes or not self.step_limit or len(errands) != self.agents:
+            raise InputError("Errands need a step_limit, no changes, and a list for each agent.")
+        inside = ((errands >= 0) & (errands < self.obstacles.shape)).all()
+        if not inside or self.obstacles[errands[..., 0], errands[..., 1]].any():
+            raise InputError("An errand is off the map or on an obstacle. Give (row, col) cells.")
+        stops = np.concatenate([self.starts[:, None], self.goals[:, None], errands], axis=1)
+        if not np.diff(stops, axis=1, append=errands[:, :1]).any(axis=2).all():
+            raise InputError("A goal repeats the cell before it. Make each one a trip.")
+
+    def check_count(self, role: str, cells: np.ndarray) -> None:
+        if len(cells) != self.agents:
+            raise InputError(
+                f"There are {self.agents} starts and {len(cells)} {role}s. "
+                "Give one of each for every agent."
+            )
+
+    def check_cells(self, role: str, cells: np.ndarray, distinct: bool = True) -> None:
+        """Refuse cells [agents, 2] unless they are free and, if `distinct`, all different."""
+        self.check_count(role, cells)
         height, width = self.obstacles.shape
         owners: dict[tuple[int, int], int] = {}
         for agent, (row, col) in enumerate(cells.tolist()):
@@ -113,7 +175,7 @@ class Instance:
                 fault = f"is off the map of {height} rows and {width} columns"
             elif self.obstacles[row, col]:
                 fault = "is on an obstacle"
-            elif (other := owners.setdefault((row, col), agent)) != agent:
+            elif distinct and (other := owners.setdefault((row, col), agent)) != agent:
                 fault = f"is also the {role} of agent {other}"
             else:
                 continue

@@ -46,8 +46,14 @@ class Plan:
         return len(self.paths) - 1
 
     @property
+    def throughput(self) -> float:
+        """In a lifelong task, the goals that the team reaches in a step."""
+        arrivals = (self.paths == self.instance.goals_along(self.paths)).all(axis=2)[1:]
+        return float(arrivals.sum() / max(self.makespan, 1))
+
+    @property
     def sum_of_costs(self) -> int:
         """The steps of the agents' last arrivals, added up."""
-        away = (self.paths != self.instance.goals).any(axis=2)
+        away = (self.paths != self.instance.final_goals).any(axis=2)
         settles = (away * np.arange(1, len(away) + 1)[:, None]).max(axis=0)
         return int(np.minimum(settles, self.makespan).sum())

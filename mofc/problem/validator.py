@@ -35,6 +35,7 @@ _WORDS = {
     "vertex": "share a cell",
     "swap": "swap cells",
     "goal": "ends away from its goal",
+    "early": "stops before the task is over",
 }
 
 
@@ -52,10 +53,13 @@ def find_faults(instance: Instance, paths: np.ndarray, finished: bool = True) ->
     inside = (rows >= 0) & (rows < height) & (cols >= 0) & (cols < width)
     # An agent off the map gets a cell number of its own, so that it meets nobody.
     cells = np.where(inside, rows * width + cols, -1 - np.arange(instance.agents))
-    alone = {kind: np.zeros_like(inside) for kind in ("start", "jump", "goal")}
+    alone = {kind: np.zeros_like(inside) for kind in ("start", "jump", "goal", "early")}
     alone["start"][0] = (paths[0] != instance.starts).any(axis=1)
     alone["jump"][1:] = abs(np.diff(rows, axis=0)) + abs(np.diff(cols, axis=0)) > 1
-    alone["goal"][-1] = (paths[-1] != instance.goals).any(axis=1) & finished
+    lifelong = instance.errands is not None
+    alone["goal"][-1] = (paths[-1] != instance.final_goals).any(axis=1) & finished & (not lifelong)
+    fewest_steps = instance.step_limit if lifelong else max(instance.changes, default=0)
+    alone["early"][-1, 0] = finished and len(paths) <= (fewest_steps or 0)
     alone["off-map"] = ~inside
     alone["obstacle"] = inside & instance.obstacles.ravel()[cells.clip(min=0)]
 

@@ -1,6 +1,6 @@
 """Putting a recipe's parts together, and refusing what would not fit the machine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import psutil
@@ -34,7 +34,7 @@ def parts_of(recipe: Recipe, shapes: Shapes) -> Parts:
     return Parts(**made, objectives=recipe.objectives, shapes=shapes)
 
 
-def assemble(recipe: Recipe) -> Parts:
+def assemble(recipe: Recipe, start: Mapping[str, torch.Tensor] | None = None) -> Parts:
     """The recipe's parts, tried on one world. Raises InputError if they cannot be trained."""
     environment, learner = recipe.make("environment"), recipe.make("learner")
     schedule = recipe.training
@@ -49,7 +49,16 @@ def assemble(recipe: Recipe) -> Parts:
     sizes = {key: array.shape[2:] for key, array in observation.items()}
     parts = parts_of(recipe, Shapes(sizes, int(worlds.action_space.n), len(recipe.objectives)))
     with weights_that_fit(beside=needed):
-        learner.policy(parts)
+        policy = learner.policy(parts)
+    try:
+        if start is not None:
+            policy.load_state_dict(start)
+    except (RuntimeError, KeyError) as error:
+        raise InputError(
+            f"The policy {recipe.start} does not fit the recipe {recipe.name} "
+            f"({str(error).splitlines()[-1].strip()[:200]}). Leave out --recipe to keep the "
+            "policy's own, and change no part's size and no objective."
+        ) from None
     return parts
 
 

@@ -17,7 +17,7 @@ from mofc.composition.recipe import Recipe
 from mofc.composition.recipe_file import read_recipe
 from mofc.composition.registry import registry
 from mofc.errors import InputError
-from mofc.storage import write_json, write_text
+from mofc.storage import replacing, write_json, write_text
 
 FORMAT = 1
 LOCK = ".lock"
@@ -57,6 +57,11 @@ class RunFolder:
         return self.path / "policy.safetensors"
 
     @property
+    def start(self) -> Path:
+        """A copy of the policy that the run began from, if there was one."""
+        return self.path / "start.safetensors"
+
+    @property
     def summary(self) -> Path:
         return self.path / "summary.json"
 
@@ -91,17 +96,20 @@ class RunFolder:
                 f"Choose another --out, or continue a run there with --resume {self.path}."
             )
 
-    def begin(self, recipe: Recipe) -> None:
+    def begin(self, recipe: Recipe, start: Path | None = None) -> None:
         """Make the folder a run that can be resumed. The recipe is written last, as the mark."""
         self.check_unused()
         home = os.path.relpath(Path.cwd(), self.path.resolve())
         identity = {"key": uuid.uuid4().hex, "home": home, "plugins": recipe.plugins()}
         write_json(self.identity, {"mofc_format": FORMAT, **identity})
+        if start:
+            with replacing(self.start) as file:
+                file.write(start.read_bytes())
         write_text(self.recipe, recipe.to_toml())
 
     def abandon(self) -> None:
         """Undo `begin`, for a run that never trained."""
-        for file in (self.recipe, self.identity, self.path / LOCK):
+        for file in (self.recipe, self.start, self.identity, self.path / LOCK):
             file.unlink(missing_ok=True)
         with suppress(OSError):  # as when it is the working folder
             self.path.rmdir()
@@ -115,6 +123,18 @@ class RunFolder:
             return {key: identity[key] for key in ("key", "home", "plugins")}
         except (json.JSONDecodeError, KeyError, TypeError) as error:
             raise InputError(f"{self.identity} is damaged ({error}). Restore a copy.") from None
+
+    def read_summary(self) -> dict[str, Any]:
+        try:
+            summary = json.loads(self.summary.read_bytes())
+            if summary.keys() >= {"recipe", "seed", "best", "evaluations", "fronts", "history"}:
+                return summary
+        except (OSError, ValueError, AttributeError):
+            pass
+        raise InputError(
+            f"{self.path} holds no finished run: its summary.json is missing or damaged. "
+            f"Give a run's folder, or finish it with `mofc train --resume {self.path}`."
+        )
 
     def read_recipe(self, changes: Mapping[str, Any]) -> Recipe:
         """The recipe to resume with. Only its budget and its tracker may change."""

@@ -16,7 +16,6 @@ from mofc.errors import InputError
 from mofc.interfaces.network import Shapes
 from mofc.storage import replacing
 from mofc.training.assembly import parts_of, weights_that_fit
-from mofc.training.folder import RunFolder
 
 FORMAT = 1
 
@@ -29,8 +28,8 @@ def save_policy(
     training: Mapping[str, float],
 ) -> None:
     """`training` holds the `steps` and `seconds` that the run has spent."""
-    # The tracker's options say where runs are kept, which is not for a file that gets shared.
-    portable = attrs.evolve(recipe, tracker={"name": recipe.tracker["name"]})
+    # A file that gets shared holds neither the user's floor plans nor where the runs are kept.
+    portable = attrs.evolve(recipe, sites=(), tracker={"name": recipe.tracker["name"]})
     metadata = {
         "mofc_format": str(FORMAT),
         "recipe": portable.to_toml(),
@@ -44,12 +43,7 @@ def save_policy(
 
 
 def load_policy(path: Path) -> ActorSolver:
-    """The policy in a file, or in a run's folder."""
-    if path.is_dir():
-        path = RunFolder(path).policy
-        if not path.exists():
-            raise InputError(f"{path.parent} holds no {path.name}. Give the folder of a run.")
-    recipe, shapes, weights = _read(path)
+    recipe, shapes, weights = read_policy(path)
     with weights_that_fit():
         policy = recipe.make("learner").policy(parts_of(recipe, shapes))
         policy.load_state_dict(weights)
@@ -58,7 +52,7 @@ def load_policy(path: Path) -> ActorSolver:
     return ActorSolver(policy, environment, objectives, recipe.weights, baseline)
 
 
-def _read(path: Path) -> tuple[Recipe, Shapes, dict[str, Tensor]]:
+def read_policy(path: Path) -> tuple[Recipe, Shapes, dict[str, Tensor]]:
     try:
         with safetensors.safe_open(path, framework="pt") as file:
             metadata = file.metadata() or {}

@@ -21,7 +21,7 @@ from mofc.interfaces.suite import Purpose, random_stream
 from mofc.training.calibration import rates_and_scales, yardstick
 from mofc.training.checkpoint import read_checkpoint, write_checkpoint
 from mofc.training.folder import RunFolder
-from mofc.training.policy_file import save_policy
+from mofc.training.policy_file import read_policy, save_policy
 
 POINTS = 100
 """How many points each training curve has."""
@@ -59,6 +59,8 @@ class Trainer:
         first = parts.encoder.observation(worlds)
         setting = Setting(first, recipe.weights, *units, self.streams[1], device)
         self.learning: Learning = recipe.make("learner").start(parts, setting)
+        if recipe.start:
+            self.learning.adopt(read_policy(folder.start)[2])
         self.driver = Driver(self.learning.explorer, worlds)
         self.progress = Progress()
         self.best_weights: dict[str, torch.Tensor] = {}

@@ -197,3 +197,31 @@ def test_a_stop_before_any_plan_is_a_timeout(planner):
     stop.set()
     plan = run(planner, PASSING, stop=stop)
     assert (plan.status, plan.guarantee, plan.lower_bounds["time"]) == ("timeout", "none", 2)
+
+
+@pytest.mark.parametrize("weight", [0.1, 0.5, 0.9])
+def test_formation_search_is_complete_and_near_the_optimum_without_its_exact_stage(weight):
+    found = least = 0
+    for instance, front in puzzles()[::3]:
+        solver = FormationSearch(edits=30, exact=False)
+        plan = run(solver, instance, (weight, 1 - weight), time_limit=AMPLE)
+        assert plan.status == ("solved" if front else "unsolvable")
+        if front:
+            found += mix_of(point_of(plan), weight, instance.agents)
+            least += min(mix_of(point, weight, instance.agents) for point in front)
+    assert least <= found + 1e-9 < 1.1 * least
+
+
+def test_formation_search_is_optimal_on_tiny_instances():
+    for instance, front in puzzles():
+        if len(front) > 1:
+            plan = run(FormationSearch(), instance, (0.1, 0.9), time_limit=AMPLE)
+            assert point_of(plan) == min(front, key=lambda p: mix_of(p, 0.1, instance.agents))
+
+
+def test_formation_search_improves_with_edits_and_beats_the_published_planners():
+    instance = formation_instance(np.random.default_rng(0), 24, 8, box=6)
+    solvers = FormationSearch(edits=40), FormationSearch(edits=0), SPP(), Swarm()
+    best, *others = (mix_of(point_of(run(s, instance, time_limit=AMPLE)), 0.5, 8) for s in solvers)
+    assert best <= others[0]
+    assert best < min(others[1:])

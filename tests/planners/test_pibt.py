@@ -26,6 +26,7 @@ def shielded(graph, here, candidates, order):
     occupant = np.full(len(graph.cells), NOBODY, dtype=np.int32)
     occupant[here] = np.arange(len(here))
     reserved, there = np.zeros(len(graph.cells), dtype=bool), np.empty_like(here)
+    there[:] = -1
     resolve(here, candidates, order, occupant, reserved, there)
     assert not reserved.any()
     return there

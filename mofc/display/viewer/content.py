@@ -40,7 +40,7 @@ def _plan_content(review: Review, label: str) -> dict[str, Any]:
     plan, instance = review.plan, review.plan.instance
     palette, shades = np.unique(team.colours(plan), axis=0, return_inverse=True)
     actions, jumps = _as_actions(team.drawn_paths(plan))
-    away = (plan.paths != instance.goals).any(axis=2)
+    away = (plan.paths != instance.final_goals).any(axis=2)
     promise = [] if review.faults or plan.guarantee == "none" else [plan.guarantee]
     return {
         "label": label,
@@ -58,7 +58,11 @@ def _plan_content(review: Review, label: str) -> dict[str, Any]:
         "palette": [f"#{bytes(colour).hex()}" for colour in palette.tolist()],
         "shades": _packed(shades, "u1"),
         "obstacles": _packed(instance.obstacles, "u1"),
-        "goals": _packed(instance.goals[:, ::-1], "<i2"),
+        "goals": _packed(instance.final_goals[:, ::-1], "<i2"),
+        "formations": [
+            {"from": step, "goals": _packed(goals[:, ::-1], "<i2")}
+            for step, goals in {0: instance.goals, **instance.changes}.items()
+        ],
         "offsets": _packed(team.slot_offsets(plan)[:, ::-1], "<i2"),
         "actions": _packed(actions, "u1"),
         "jumps": _packed(jumps[:, ::-1], "<i2"),

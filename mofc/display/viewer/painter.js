@@ -135,12 +135,10 @@ class Painter {
   }
 
   paintSlots(pen, time, points) {
-    const [offsetX, offsetY] = this.plan.offset(time);
     const tied = this.plan.agents <= MOST_TAILS;
     pen.lineWidth = clamp(this.view.cell / 14, 1, 2.5);
     this.eachAgent(pen, (agent) => {
-      const [x, y] = this.plan.goal(agent);
-      const slot = this.pixel([x + offsetX, y + offsetY]);
+      const slot = this.pixel(this.plan.slot(agent, time));
       if (this.inSight(slot)) circle(pen, slot, 1.17 * this.radius).stroke();
       if (!tied) return;
       pen.globalAlpha = 0.55;

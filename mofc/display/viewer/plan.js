@@ -11,6 +11,7 @@ class Plan {
     const plan = Object.assign(new Plan(), content, { index });
     plan.obstacles = await unpack(content.obstacles, Uint8Array);
     plan.goals = await unpack(content.goals, Int16Array);
+    for (const each of plan.formations) each.goals = await unpack(each.goals, Int16Array);
     plan.offsets = await unpack(content.offsets, Int16Array);
     plan.arrivals = await unpack(content.arrivals, Int32Array);
     plan.shades = await unpack(content.shades, Uint8Array);
@@ -36,9 +37,11 @@ class Plan {
     return this.between(this.paths, agent * (this.steps + 1), time);
   }
 
-  /** How far the formation's slots are from the goals. */
-  offset(time) {
-    return this.between(this.offsets, 0, time);
+  /** An agent's place in the formation that holds at a time. */
+  slot(agent, time) {
+    const { goals } = this.formations.findLast((each) => each.from <= Math.max(time, 0));
+    const [x, y] = this.between(this.offsets, 0, time);
+    return [goals[2 * agent] + x, goals[2 * agent + 1] + y];
   }
 
   goal(agent) {

@@ -11,4 +11,5 @@ def mofc_encoders() -> dict[str, str]:
         "guidance": f"{__name__}.guidance:Guidance",
         "heuristic-attention": f"{__name__}.heuristic_attention:HeuristicAttention",
         "mlp": f"{__name__}.mlp:MLP",
+        "whole-state": f"{__name__}.whole_state:WholeState",
     }

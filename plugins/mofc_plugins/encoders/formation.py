@@ -18,6 +18,7 @@ from mofc_plugins.encoders.formation_facts import (
     track_facts,
     turned,
 )
+from mofc_plugins.encoders.formation_lookahead import STEPS, lookahead
 from mofc_plugins.grid.heading import anchors, heading
 from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, TURNS, slopes, views
 from mofc_plugins.grid.worlds import on_grid
@@ -36,6 +37,8 @@ class FormationEncoder(mofc.Encoder):
     """The side of the field of view, an odd number."""
     track: bool = True
     """Whether agents read the formation's track, and face along it."""
+    lookahead: bool = True
+    """With the track: whether each agent works out its likely deviation along each route."""
     mask_walls: bool = True
     """Whether moves into obstacles are ruled out, or must be learnt to be bad."""
     convolutions: tuple[int, ...] = attrs.field(default=(), validator=deep_iterable(gt(0)))
@@ -53,7 +56,7 @@ class FormationEncoder(mofc.Encoder):
         grid = on_grid(worlds, self)
         step = grid.state
         anchor = anchors(step.positions, step)
-        course = heading(grid, anchor, ROUTE) if self.track else None
+        course = heading(grid, anchor, STEPS) if self.track else None
         turns = facing(course, anchor) if course else np.zeros(len(anchor), dtype=np.int64)
         astray = (step.positions - step.goals - anchor[:, None]) @ TURNS[turns].swapaxes(1, 2)
         astray = astray.clip(-FAR, FAR) * step.present[..., None]
@@ -61,8 +64,24 @@ class FormationEncoder(mofc.Encoder):
         blocks = team_facts(grid, anchor, astray, turns)
         if course:
             seen = turned(course, turns)
-            blocks += track_facts(step, anchor, turns, seen)
+            blocks += track_facts(
+                step, anchor, turns, seen._replace(routes=seen.routes[..., :ROUTE])
+            )
             observation["effects"] = effects(observation["view"], astray, *seen)
+        if course and self.lookahead:
+            to_slot = step.goals + anchor[:, None] - step.positions
+            costs = lookahead(grid.board, to_slot, course.routes).reshape(*step.present.shape, -1)
+            pairs = (5 * TURNED_MOVES[turns, :, None] + TURNED_MOVES[turns, None]).reshape(
+                -1, 1, 25
+            )
+            costs = np.take_along_axis(costs, pairs, axis=2).clip(max=63)
+            observation["effects"][..., -1] = 2 * costs.reshape(*step.present.shape, 5, 5)
+            team = costs.reshape(*step.present.shape, 5, 5).min(axis=2)
+            team = team.mean(axis=1, keepdims=True, where=step.present[..., None])
+            blocks += [
+                np.sqrt(costs, dtype=np.float32) / 4,
+                (team - team.min(axis=2, keepdims=True)) / 2,
+            ]
         facts = np.concatenate(
             [np.broadcast_to(block, (*step.present.shape, block.shape[2])) for block in blocks],
             axis=2,

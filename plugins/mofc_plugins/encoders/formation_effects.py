@@ -6,7 +6,8 @@ import mofc
 from mofc_plugins.grid.kernel import kernel
 
 MOVES = mofc.MOVES
-EFFECTS = 8
+EFFECTS = 9
+"""The last is left for the lookahead."""
 
 
 @kernel

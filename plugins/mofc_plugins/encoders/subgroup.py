@@ -50,7 +50,9 @@ def facing(grid: GridWorlds, slopes: np.ndarray) -> np.ndarray:
     return fit.argmax(axis=2)
 
 
-def subgroup(grid: GridWorlds, awake: np.ndarray, neighbours: np.ndarray, turns: np.ndarray, side: int) -> Subgroup:
+def subgroup(
+    grid: GridWorlds, awake: np.ndarray, neighbours: np.ndarray, turns: np.ndarray, side: int
+) -> Subgroup:
     """For the agents that are `awake`. `neighbours`, int (W, A, K − 1), are the other members."""
     step, episodes, trips = grid.state, grid.episodes, grid.trips()
     columns = (
@@ -91,7 +93,10 @@ def outlook_of(losses: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.nd
         outlook[world, agent, row, actions] = min(np.sqrt(max(least, 0)), 4) / 2
         for action in range(actions):
             extra = np.sqrt(losses[world, agent, row, moves[world, agent, action]] - least)
-            outlook[world, agent, row, action], prior[world, agent, action] = min(extra, 4) / 2, -extra
+            outlook[world, agent, row, action], prior[world, agent, action] = (
+                min(extra, 4) / 2,
+                -extra,
+            )
     return outlook.reshape(worlds, agents, -1), prior
 
 

@@ -26,7 +26,9 @@ class _Rows(nn.Module):
         awake = observation["awake"]
         index = awake.flatten().nonzero()[:, 0]
         keys = observation.keys() & {"cells", "heuristics", "facts", "outlook", "extras"}
-        found = self.read({key: observation[key].flatten(0, 1).index_select(0, index) for key in keys})
+        found = self.read(
+            {key: observation[key].flatten(0, 1).index_select(0, index) for key in keys}
+        )
         features = found.new_zeros(awake.numel(), found.shape[1]).index_copy_(0, index, found)
         return features.unflatten(0, awake.shape)
 

@@ -6,6 +6,8 @@ import mofc
 @mofc.hookimpl
 def mofc_environments() -> dict[str, str]:
     return {
+        "lifelong": f"{__name__}.lifelong:Lifelong",
         "maif": f"{__name__}.maif:MAiF",
         "mapf": f"{__name__}.mapf:MAPF",
+        "puzzle": f"{__name__}.puzzle:Puzzle",
     }

@@ -8,12 +8,13 @@ from attrs.validators import ge, le
 
 import mofc
 from mofc_plugins.environments.ranges import pick, span
-from mofc_plugins.grid.environment import GridEnvironment
+from mofc_plugins.environments.sites import OnSites
 from mofc_plugins.grid.generators import formation_instance
+from mofc_plugins.grid.trips import trip_on, with_doorways
 
 
 @attrs.frozen(kw_only=True)
-class MAiF(GridEnvironment):
+class MAiF(OnSites):
     """A random formation crosses a cluttered map from corner to corner, in any of the four ways."""
 
     side: tuple[int, ...] = span(22, 32, within=(2, mofc.MAX_SIDE))
@@ -24,9 +25,10 @@ class MAiF(GridEnvironment):
     """The side of the free corner boxes that hold the formation."""
     density: tuple[float, ...] = span(0.08, 0.14, within=(0, 0.35))
     """The share of obstacles outside the boxes."""
-
     disorder: float = attrs.field(default=0.0, validator=[ge(0), le(1)])
-    """The share of episodes in which a few agents start away from their slots."""
+    """The share of episodes in which some agents, or all, start away from their slots."""
+    doorways: float = attrs.field(default=0.0, validator=[ge(0), le(1)])
+    """The share of episodes with walls across the way, whose doors are narrower than the team."""
 
     def __attrs_post_init__(self) -> None:
         if self.agents[-1] > self.box[-1] ** 2:
@@ -37,8 +39,12 @@ class MAiF(GridEnvironment):
     def draw(self, rng: np.random.Generator) -> mofc.Instance:
         side, agents = pick(rng, self.side), pick(rng, self.agents)
         box = pick(rng, self.box, least=math.ceil(math.sqrt(agents)))
+        if self.sites:
+            return trip_on(rng, self.pick_site(rng), agents, box)
         density = rng.uniform(self.density[0], self.density[-1])
         instance = formation_instance(rng, side, agents, box, density)
+        if self.doorways and rng.random() < self.doorways:
+            instance = with_doorways(rng, instance, box)
         starts = instance.starts.copy()
         if rng.random() < self.disorder:
             _displace_some(rng, starts, box)
@@ -51,11 +57,11 @@ class MAiF(GridEnvironment):
         )
 
     def largest(self) -> tuple[int, int, int]:
-        return self.agents[-1], self.side[-1], self.side[-1]
+        return self.agents[-1], *self.extent(self.side[-1])
 
 
 def _displace_some(rng: np.random.Generator, starts: np.ndarray, box: int) -> None:
-    for agent in rng.integers(len(starts), size=3):
+    for agent in rng.integers(len(starts), size=rng.choice((3, 3 * len(starts)))):
         cell = rng.integers(box, size=2)
         if not (starts == cell).all(axis=1).any():
             starts[agent] = cell

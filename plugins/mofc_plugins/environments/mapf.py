@@ -6,8 +6,8 @@ from attrs.validators import deep_iterable, ge, gt, in_, le, min_len, optional
 
 import mofc
 from mofc_plugins.environments.ranges import pick, span
+from mofc_plugins.environments.sites import OnSites
 from mofc_plugins.grid.curriculum import Course, Curriculum
-from mofc_plugins.grid.environment import GridEnvironment
 from mofc_plugins.grid.generators import scatter
 
 
@@ -18,11 +18,13 @@ def _known_family(part: object, field: attrs.Attribute, family: str) -> None:
 
 
 @attrs.frozen(kw_only=True)
-class MAPF(GridEnvironment):
+class MAPF(OnSites):
     """Agents with unrelated starts and goals, on generated maps."""
 
     maps: tuple[str, ...] = attrs.field(default=("random",), validator=min_len(1))
     """The families drawn from: random, rooms, maze, warehouse, caves. Repeat one to favour it."""
+    by_world: bool = False
+    """Whether world w keeps to family w mod their number, as reptile's tasks need."""
     side: tuple[int, ...] = span(16, 32, within=(2, mofc.MAX_SIDE))
     """The map's side."""
     agents: tuple[int, ...] = span(8, 16, within=(1, mofc.MAX_AGENTS))
@@ -47,14 +49,21 @@ class MAPF(GridEnvironment):
     def course(self) -> Course:
         return Course(self.curriculum)
 
+    def in_world(self, world: int) -> "MAPF":
+        if self.sites or not self.by_world:
+            return self
+        return attrs.evolve(self, maps=(self.maps[world % len(self.maps)],))
+
     def draw(self, rng: np.random.Generator) -> mofc.Instance:
         return self.draw_within(rng, 1.0)
 
     def draw_within(self, rng: np.random.Generator, reach: float) -> mofc.Instance:
         side, agents = (pick(rng, _opened(sizes, reach)) for sizes in (self.side, self.agents))
-        obstacles = self._map(rng, side)
+        obstacles = self.pick_site(rng) if self.sites else self._map(rng, side)
         room = max(1, int(self.crowding * np.count_nonzero(~obstacles)))
-        return scatter(rng, obstacles, min(agents, room), self.step_limit or 8 * side)
+        return scatter(
+            rng, obstacles, min(agents, room), self.step_limit or 8 * max(obstacles.shape)
+        )
 
     def _map(self, rng: np.random.Generator, side: int) -> np.ndarray:
         from mofc_plugins.grid import maps
@@ -68,7 +77,7 @@ class MAPF(GridEnvironment):
         return maps.random(rng, side, side, density)
 
     def largest(self) -> tuple[int, int, int]:
-        return self.agents[-1], self.side[-1], self.side[-1]
+        return self.agents[-1], *self.extent(self.side[-1])
 
 
 def _opened(sizes: tuple[int, ...], reach: float) -> tuple[int, int]:

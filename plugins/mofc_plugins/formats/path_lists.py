@@ -46,7 +46,7 @@ class LaCAMResult(mofc.PlanReader, mofc.PlanWriter):
 
     def write_plan(self, plan: mofc.Plan) -> Iterator[str]:
         instance, bounds, spell = plan.instance, plan.lower_bounds, Speller("({col},{row}),")
-        settled = (plan.paths == instance.goals).all(axis=2)
+        settled = (plan.paths == instance.final_goals).all(axis=2)
         fields = {
             "agents": instance.agents,
             "map_file": re.sub(r"[^\w.+ -]", "_", instance.name),
@@ -59,7 +59,7 @@ class LaCAMResult(mofc.PlanReader, mofc.PlanWriter):
             "sum_of_loss": (~(settled[1:] & settled[:-1])).sum(),
             "comp_time": round(1000 * plan.seconds),
             "starts": "".join(spell(instance.starts)),
-            "goals": "".join(spell(instance.goals)),
+            "goals": "".join(spell(instance.final_goals)),
             "solution": "",
         }
         yield from (f"{key}={value}\n" for key, value in fields.items())

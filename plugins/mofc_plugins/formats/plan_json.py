@@ -46,6 +46,8 @@ class PlanJSON(mofc.PlanReader, mofc.PlanWriter):
             "step_limit": instance.step_limit,
             "frame": instance.frame and attrs.asdict(instance.frame),
             "steps": plan.makespan,
+            **({"changes": list(instance.changes.items())} if instance.changes else {}),
+            **({} if instance.errands is None else {"errands": instance.errands}),
         }
         yield "{\n"
         yield from (f'"{key}": {json.dumps(_plain(value))},\n' for key, value in header.items())
@@ -122,7 +124,11 @@ def _instance(content: dict[str, Any]) -> mofc.Instance:
         [_get(agent, role, list, f" of agent {index}") for index, agent in enumerate(agents)]
         for role in ("start", "goal")
     )
-    frame = _get(content, "frame", dict | None)
+    frame, changes = _get(content, "frame", dict | None), _get(content, "changes", list | None)
+    if not all(
+        isinstance(c, list) and len(c) == 2 and isinstance(c[0], int) for c in changes or ()
+    ):
+        raise mofc.InputError('"changes" must be a list of [step, goals] pairs.')
     return mofc.Instance(
         letters_of(rows) == "@",
         starts,
@@ -130,6 +136,8 @@ def _instance(content: dict[str, Any]) -> mofc.Instance:
         name=_get(content, "name", str),
         step_limit=_get(content, "step_limit", int | None),
         frame=None if frame is None else _frame(frame, len(rows)),
+        changes=dict(changes or ()),
+        errands=_get(content, "errands", list | None),
     )
 
 

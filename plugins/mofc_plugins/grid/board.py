@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.graph import NOBODY, fill_distances, graph_of
+from mofc_plugins.grid.graph import NOBODY, Graph, fill_distances, graph_of
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.pibt import first_priorities
 
@@ -79,6 +79,16 @@ def set_up(board: Board, world: int, instance: mofc.Instance) -> None:
     board.occupant[world, starts] = team
     fill_distances(graph, goals, board.distances[world])
     board.priorities[world, team] = first_priorities(board.distances[world, team, starts])
+
+
+def set_goals(board: Board, world: int, agents: np.ndarray, cells: np.ndarray) -> None:
+    """Give some agents of one world new goals, int (agents, 2). Each begins at the lowest rank."""
+    goals = board.vertex_at[world, *(cells + MARGIN).T].astype(np.int32)
+    board.goals[world, agents] = goals
+    board.priorities[world, agents] %= 1
+    graph = Graph(board.vertex_at[world], board.cells[world], board.successors[world])
+    for index, agent in enumerate(agents):
+        fill_distances(graph, goals[index : index + 1], board.distances[world, agent:])
 
 
 @lean

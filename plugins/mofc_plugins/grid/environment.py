@@ -12,6 +12,7 @@ import mofc
 from mofc_plugins.grid.board import empty_board
 from mofc_plugins.grid.curriculum import Course, Curriculum
 from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of
+from mofc_plugins.grid.live import LiveWorlds
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
 from mofc_plugins.grid.worlds import GridWorlds
@@ -45,6 +46,10 @@ class GridEnvironment(mofc.Environment):
         """A task from the share of the distribution that the curriculum has opened."""
         return self.draw(rng)
 
+    def in_world(self, world: int) -> "GridEnvironment":
+        """The environment that one of the worlds draws from."""
+        return self
+
     @abstractmethod
     def largest(self) -> tuple[int, int, int]:
         """The most agents, rows and columns that `draw` gives."""
@@ -58,8 +63,9 @@ class GridEnvironment(mofc.Environment):
         # The first episodes are of any size: they are all that a validation plays.
         course, drawn = self.course(), itertools.count()
 
-        def draw(_: int) -> mofc.Instance:
-            return self.draw(rng) if next(drawn) < worlds else self.draw_within(rng, course.reach)
+        def draw(world: int) -> mofc.Instance:
+            own = self.in_world(world)
+            return own.draw(rng) if next(drawn) < worlds else own.draw_within(rng, course.reach)
 
         return GridWorlds(board, draw, objectives, shield, self.rewards, self.patience, course)
 
@@ -77,17 +83,18 @@ class GridEnvironment(mofc.Environment):
         sizes = [(i.agents, *i.obstacles.shape, int((~i.obstacles).sum())) for i in instances]
         board = empty_board(len(instances), *np.max(sizes, axis=0))
         guard = self._shield(seed) if shield else None
-        return GridWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
+        return LiveWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
 
     def _shield(self, seed: int) -> Shield:
         return Shield(self.shield_rounds, seed, self.shield_pull, self.shield_escape)
 
-    def distances(self, instance: mofc.Instance, positions: np.ndarray) -> np.ndarray:
+    def distances(self, instance: mofc.Instance, paths: np.ndarray) -> np.ndarray:
         graph = graph_of(instance.obstacles)
-        vertices, goals = graph.vertices(positions), graph.vertices(instance.goals)
-        steps = np.empty(vertices.shape, dtype=np.float32)
-        for first in range(0, instance.agents, 256):  # a few tables at a time, to bound memory
-            some = slice(first, first + 256)
-            tables = distances_to(graph, goals[some])
-            steps[..., some] = tables[np.arange(len(tables)), vertices[..., some]]
+        vertices, goals = graph.vertices(paths), graph.vertices(instance.goals_along(paths))
+        targets = np.flatnonzero(np.bincount(goals.ravel())).astype(np.int32)
+        steps, places = np.empty(vertices.shape, dtype=np.float32), targets.searchsorted(goals)
+        for first in range(0, len(targets), 256):  # a few tables at a time, to bound memory
+            tables = distances_to(graph, targets[first : first + 256])
+            some = (places >= first) & (places < first + 256)
+            steps[some] = tables[places[some] - first, vertices[some]]
         return np.where(steps == UNREACHABLE, np.inf, steps)

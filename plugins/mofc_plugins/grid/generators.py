@@ -1,11 +1,13 @@
 """Random instances."""
 
+import attrs
 import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import components, graph_of
 
 ATTEMPTS = 1000
+ERRANDS = 64
 
 
 def formation_instance(
@@ -48,3 +50,21 @@ def scatter(
     else:
         starts, goals = (rng.choice(cells, agents, replace=False) for _ in range(2))
     return mofc.Instance(obstacles, starts, goals, step_limit=step_limit)
+
+
+def with_errands(rng: np.random.Generator, instance: mofc.Instance) -> mofc.Instance:
+    """The task as a lifelong one. Each agent has its own stream of uniform goals within reach."""
+    graph = graph_of(instance.obstacles)
+    labels = components(graph.successors)
+    cells = np.flatnonzero(labels == labels[graph.vertices(instance.starts[0])])
+    if len(cells) < 3:
+        raise mofc.InputError("A lifelong task needs at least three free cells. Use a larger map.")
+    goals = starts = cells.searchsorted(graph.vertices(instance.starts))[:, None]
+    while (goals == starts).any():
+        goals = rng.choice(len(cells), starts.shape, replace=False)
+    # Each stop lies some way round the list of cells from the last, so that none repeats it.
+    stops = (goals + rng.integers(1, len(cells), (len(goals), ERRANDS)).cumsum(axis=1)) % len(cells)
+    while (repeats := (stops[:, -1] == stops[:, 0]) | (stops[:, -1] == stops[:, -2])).any():
+        stops[repeats, -1] = rng.integers(len(cells), size=repeats.sum())
+    places = graph.cells[cells]
+    return attrs.evolve(instance, goals=places[goals[:, 0]], errands=places[stops])

@@ -1,13 +1,17 @@
 """Where each world's formation stands, and where its track leads from there."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 import mofc
 from mofc_plugins.grid.slots import median_offsets
-from mofc_plugins.grid.track import pivot, read_track, track_of
-from mofc_plugins.grid.worlds import GridWorlds
+from mofc_plugins.grid.track import TO_GO, pivot, read_track, track_of
+
+if TYPE_CHECKING:
+    from mofc_plugins.grid.worlds import GridWorlds
 
 
 class Heading(NamedTuple):
@@ -33,6 +37,18 @@ def heading(worlds: GridWorlds, anchor: np.ndarray, length: int) -> Heading:
         row, col = cells[world]
         read_track(track, row, col, last[world], costs[world], routes[world])
     return Heading(costs - costs.min(axis=1, keepdims=True), routes)
+
+
+def tolls_paid(worlds: GridWorlds) -> np.ndarray:
+    """(W,), by how much the last step has lowered the track's cost to go, beyond its length."""
+    step, tracks = worlds.state, worlds.heuristic_maps(track_of)
+    ends = np.stack(
+        [anchors(cells, step) for cells in (step.previous_positions, step.positions)], 1
+    )
+    pivots = np.array(worlds.heuristic_maps(_pivot))[:, None]
+    cells = np.clip(ends + pivots, 0, worlds.board.extent[:, None] - 1)
+    to_go = np.array([track[*own.T, TO_GO] for track, own in zip(tracks, cells, strict=True)])
+    return -np.diff(to_go - abs(ends).sum(axis=2))[:, 0]
 
 
 def _pivot(_: np.ndarray, goals: np.ndarray) -> np.ndarray:

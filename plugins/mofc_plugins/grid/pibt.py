@@ -44,12 +44,15 @@ def resolve(
     order: int (agents,), the agents by falling priority.
     occupant: int32 (vertices,), the agent on each vertex, or NOBODY.
     reserved: bool (vertices,), all False, and left so.
-    there: int32 (agents,), overwritten with the next vertices.
+    there: int32 (agents,), any moves that are fixed, which must fit together, and else NOWHERE.
+        It is filled with the next vertices.
     """
     agents = len(here)
     partners = np.full((agents, 2), NOBODY, dtype=np.int32)
     pusher, tried = np.empty(agents, dtype=np.int32), np.empty(agents, dtype=np.int32)
-    there[:] = NOWHERE
+    for vertex in there:
+        if vertex != NOWHERE:
+            reserved[vertex] = True
     push(Pushes(candidates, partners, occupant, reserved, pusher, tried), here, order, there)
 
 

@@ -11,6 +11,7 @@ from attrs.validators import ge, gt
 from mofc_plugins.grid.blocking import blocked_by
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import NOBODY
+from mofc_plugins.grid.heading import tolls_paid
 from mofc_plugins.grid.kernel import kernel
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Rewards:
-    """Penalties and bonuses, all charged to the first objective."""
+    """Penalties and bonuses, charged to the first objective unless they say otherwise."""
 
     scale: float = attrs.field(default=1.0, validator=gt(0))
     """Multiplies the first objective's cost."""
@@ -44,6 +45,9 @@ class Rewards:
     """An agent also pays this share of what the step costs those that it pushes along."""
     haste: float = attrs.field(default=0.0, validator=ge(0))
     """In that blame, a step is worth this much more to an agent on one of the longest trips."""
+    foresight: float = attrs.field(default=0.0, validator=ge(0))
+    """Shaping of `formation` by a potential: this share of the track's tolls is refunded as the team
+    passes them. Otherwise, discounting makes a halt before a wall look cheaper than its door."""
 
     def signal(
         self, worlds: GridWorlds, costs: np.ndarray, gained: np.ndarray, arrives: np.ndarray
@@ -75,6 +79,9 @@ class Rewards:
             stakes = worlds.stakes(self.haste)
             losses = stakes * first.clip(min=0) * (gained < 0)
             first += self.blame * _caused(worlds.board, step.previous_positions, losses) / stakes
+        if self.foresight and "formation" in worlds.ledger.objectives:
+            refund = self.foresight * tolls_paid(worlds)[:, None] * step.present
+            signal[..., list(worlds.ledger.objectives).index("formation")] -= refund
         return signal
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.escape import escaping
+from mofc_plugins.grid.graph import NOWHERE
 from mofc_plugins.grid.simulator import Moved, move_shielded, shaken
 from mofc_plugins.grid.views import slopes
 
@@ -30,11 +31,13 @@ class Shield:
         t: np.ndarray,
         stalled: np.ndarray,
         frustration: np.ndarray,
+        fixed: np.ndarray | None = None,
     ) -> Moved:
+        fixed = np.full_like(board.here, NOWHERE) if fixed is None else fixed
         if self.escape:
             noise = shaken(np.zeros_like(scores), np.ones(len(t)), t, self.seed)
             scores = escaping(board, scores, frustration, self.escape, noise)
-            return move_shielded(board, scores, np.full(len(t), self.rounds))
+            return move_shielded(board, scores, np.full(len(t), self.rounds), fixed)
         # A strict ranking can livelock. Once a team stops gaining ground, the shield samples the
         # ranking instead, and keeps to PIBT's own priorities, which let every agent lead in time.
         heat = (HEAT * (stalled - CALM_STEPS)).clip(0, HOTTEST)
@@ -42,4 +45,4 @@ class Shield:
             urge = self.pull * (stalled - CALM_STEPS).clip(min=0)[:, None, None]
             scores = (scores - urge * slopes(board)).astype(np.float32)
         rounds = np.where(heat > 0, 1, self.rounds)
-        return move_shielded(board, shaken(scores, heat, t, self.seed), rounds)
+        return move_shielded(board, shaken(scores, heat, t, self.seed), rounds, fixed)

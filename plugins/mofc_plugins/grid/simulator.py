@@ -89,11 +89,12 @@ def _cancel_collisions(
 
 
 @kernel
-def move_shielded(board: Board, scores: np.ndarray, rounds: np.ndarray) -> Moved:
+def move_shielded(board: Board, scores: np.ndarray, rounds: np.ndarray, fixed: np.ndarray) -> Moved:
     """Let PIBT give each agent the best-scored action, float32 (W, A, 5), that is safe.
 
     A world may take several `rounds`. Before each further one, every agent adds the score that it
     lost in the last to its priority, so that whoever has most at stake comes to choose first.
+    `fixed`, int32 (W, A), holds the vertex that an agent must take, or NOWHERE.
     """
     moved = _nobody_moved(board)
     there = np.empty(board.here.shape[1], dtype=np.int32)
@@ -112,6 +113,7 @@ def move_shielded(board: Board, scores: np.ndarray, rounds: np.ndarray) -> Moved
         bids = board.priorities[world, :agents] * 1e-9
         for _ in range(rounds[world]):
             order = np.argsort(-bids).astype(np.int32)
+            there[:] = fixed[world]
             resolve(
                 here, candidates[:agents], order, board.occupant[world], reserved, there[:agents]
             )
@@ -127,6 +129,20 @@ def move_shielded(board: Board, scores: np.ndarray, rounds: np.ndarray) -> Moved
             if not moved.blocked[world].any():
                 break
         _commit(board, world, there[:agents], moved)
+        age_priorities(board.priorities[world, :agents], here, board.goals[world, :agents])
+    return moved
+
+
+@kernel
+def move_to(board: Board, there: np.ndarray) -> Moved:
+    """Put the agents on the distinct vertices int32 (W, A). A jump counts as a wait."""
+    moved = _nobody_moved(board)
+    for world, agents in enumerate(board.agents):
+        here = board.here[world, :agents]
+        for agent, action in np.ndindex(agents, ACTIONS):
+            if board.successors[world, here[agent], action] == there[world, agent]:
+                moved.actions[world, agent] = action
+        _commit(board, world, there[world, :agents], moved)
         age_priorities(board.priorities[world, :agents], here, board.goals[world, :agents])
     return moved
 

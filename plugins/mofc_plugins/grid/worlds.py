@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,13 +11,13 @@ import attrs
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.board import Board, set_up
+from mofc_plugins.grid.board import Board, set_goals, set_up
 from mofc_plugins.grid.curriculum import Course, Curriculum
 from mofc_plugins.grid.escape import keep_tallies
 from mofc_plugins.grid.graph import UNREACHABLE
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
-from mofc_plugins.grid.simulator import ACTIONS, move_unshielded
+from mofc_plugins.grid.simulator import ACTIONS, Moved, move_unshielded
 from mofc_plugins.grid.urgency import diameter, urgency
 
 if TYPE_CHECKING:
@@ -39,6 +40,10 @@ class Episodes:
     """int [W, A], the steps that the agent has waited on its goal since it last arrived."""
     frustration: np.ndarray
     """[W, A], about how many of its recent steps have gained nothing."""
+    errands: list[np.ndarray | None]
+    """In a lifelong episode, the goals [agents, N, 2] that follow each arrival."""
+    served: np.ndarray
+    """int [W, A], how many of those the agent has been given."""
 
 
 class GridWorlds(mofc.Worlds):
@@ -67,6 +72,8 @@ class GridWorlds(mofc.Worlds):
             stalled=np.zeros(worlds, dtype=np.int64),
             rested=np.zeros((worlds, agents), dtype=np.int32),
             frustration=np.zeros((worlds, agents), dtype=np.float32),
+            errands=[None] * worlds,
+            served=np.zeros((worlds, agents), dtype=np.int64),
         )
         self.accrued = np.zeros((worlds, agents, len(objectives)))
         self._maps: dict[Callable[..., np.ndarray], list[np.ndarray | None]] = {}
@@ -79,19 +86,24 @@ class GridWorlds(mofc.Worlds):
         return spaces.Discrete(ACTIONS)
 
     def step(self, scores: np.ndarray) -> mofc.Outcome:
-        before, episodes = self.state, self.episodes
+        return self.settle(self.move(self.board, scores))
+
+    def move(self, board: Board, scores: np.ndarray, fixed: np.ndarray | None = None) -> Moved:
+        """Make the joint move on a board: these worlds' own, or a copy to try it on."""
         if scores.shape != (*self.present.shape, ACTIONS) or np.isnan(scores.max()):
             raise mofc.MofcError(
                 f"The move scores, of shape {scores.shape}, hold NaN or are not "
                 f"{(*self.present.shape, ACTIONS)}. Check the actor, or its learning rate."
             )
         scores = np.ascontiguousarray(scores, dtype=np.float32)
-        if self.shield:
-            moved = self.shield.move(
-                self.board, scores, before.t, episodes.stalled, episodes.frustration
-            )
-        else:
-            moved = move_unshielded(self.board, scores)
+        if not self.shield:
+            return move_unshielded(board, scores)
+        tallies = self.episodes.stalled, self.episodes.frustration
+        return self.shield.move(board, scores, self.state.t, *tallies, fixed)
+
+    def settle(self, moved: Moved) -> mofc.Outcome:
+        """Account for a move that has been made on the board."""
+        before, episodes = self.state, self.episodes
         self.state = attrs.evolve(
             before,
             positions=moved.positions,
@@ -111,14 +123,41 @@ class GridWorlds(mofc.Worlds):
         out_of_steps = (self.state.t >= episodes.limit) | (episodes.stalled >= self.patience)
         costs, progress = self.ledger.costs(self.state), before.distances - moved.distances
         self.accrued += costs
-        return mofc.Outcome(
-            costs=costs,
-            signal=self.rewards.signal(self, costs, progress, arrives),
-            progress=progress,
-            actions=moved.actions,
-            terminated=remaining == 0,
-            truncated=(remaining > 0) & out_of_steps,
+        signal, done = self.rewards.signal(self, costs, progress, arrives), remaining == 0
+        if lifelong := [w for w, errands in enumerate(episodes.errands) if errands is not None]:
+            done[lifelong] = (self.state.t >= episodes.limit)[lifelong]
+            self._hand_out_errands(lifelong)
+        return mofc.Outcome(costs, signal, progress, moved.actions, done, ~done & out_of_steps)
+
+    def _hand_out_errands(self, worlds: Sequence[int]) -> None:
+        arrived, served, given = (
+            self.present & (self.state.distances == 0),
+            self.episodes.served,
+            {},
         )
+        for world in worlds:
+            errands, agents = self.episodes.errands[world], np.flatnonzero(arrived[world])
+            if errands is not None and len(agents):
+                given[world] = agents, errands[agents, served[world, agents] % errands.shape[1]]
+                served[world, agents] += 1
+        self.set_goals(given)
+
+    def set_goals(self, given: Mapping[int, tuple[np.ndarray, np.ndarray]]) -> None:
+        """By world, some agents and their new goals."""
+        for world, (agents, cells) in given.items():
+            set_goals(self.board, world, agents, cells)
+            self.episodes.rested[world, agents] = 0
+        self.refresh()
+        self.episodes.record[list(given)] = self.state.distances[list(given)].sum(axis=1)
+        self.episodes.stalled[list(given)] = 0
+
+    def refresh(self) -> None:
+        """Bring `state` up to date with the board."""
+        self._read_board(np.zeros(len(self.present), dtype=bool), _history(self.state))
+
+    def forget_maps(self, world: int) -> None:
+        for maps in self._maps.values():
+            maps[world] = None
 
     def reset(self, worlds: np.ndarray) -> None:
         self.course.note(~self.state.distances[worlds].any(axis=1))
@@ -170,13 +209,13 @@ class GridWorlds(mofc.Worlds):
             instance = self.draw(world)
             set_up(self.board, world, instance)
             self.episodes.limit[world] = instance.step_limit or self._ample_steps(world)
-            for maps in self._maps.values():
-                maps[world] = None
+            self.episodes.errands[world] = copy.copy(instance.errands)
+            self.forget_maps(world)
         self._read_board(fresh, carried)
         self.episodes.arrived[fresh] = self.state.distances[fresh] == 0
         self.episodes.record[fresh] = self.state.distances[fresh].sum(axis=1)
         self.episodes.stalled[fresh] = self.episodes.rested[fresh] = 0
-        self.episodes.frustration[fresh] = 0
+        self.episodes.frustration[fresh] = self.episodes.served[fresh] = 0
         self.accrued[fresh] = self.ledger.start(self.state, fresh)
 
     def _ample_steps(self, world: int) -> int:

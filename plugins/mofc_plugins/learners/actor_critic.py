@@ -1,7 +1,6 @@
 """Advantage actor-critic mixed with imitation, as in PRIMAL (Sartoretti et al. 2019)."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import attrs
 import numpy as np
@@ -11,7 +10,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 import mofc
-from mofc_plugins.learners.apprentice import Apprentice
+from mofc_plugins.grid.worlds import on_grid
+from mofc_plugins.learners.apprentice import Apprentice, valid_actions
 from mofc_plugins.learners.common import (
     Precision,
     autocast,
@@ -20,11 +20,14 @@ from mofc_plugins.learners.common import (
     shaped_costs,
     share,
 )
+from mofc_plugins.learners.gradient import GradientLearning
 from mofc_plugins.learners.memory import Memory
 from mofc_plugins.learners.network import RULED_OUT, Network, own_actions
 from mofc_plugins.learners.replay import Replay
 from mofc_plugins.learners.returns import traced_errors
 from mofc_plugins.learners.teacher import NO_LABEL, Teacher
+
+INVALID = 100
 
 
 @attrs.frozen
@@ -89,6 +92,16 @@ class ActorCriticNetwork(Network):
         self.actor = nn.Linear(shapes.features, shapes.objectives * shapes.actions)
         self.blocking = nn.Linear(shapes.features, 1)
 
+    def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
+        return super().observe(worlds) | {"valid": valid_actions(on_grid(worlds, self))}
+
+    def score(
+        self, observation: mofc.Observation, preference: np.ndarray, memory: Tensor | None
+    ) -> tuple[np.ndarray, Tensor | None]:
+        """As in training, an invalid move comes after all the valid ones."""
+        scores, memory = super().score(observation, preference, memory)
+        return scores - INVALID * ~observation["valid"], memory
+
     def logits(self, features: Tensor, preference: Tensor) -> Tensor:
         """[W, A, actions]: a set for each objective, mixed by the preference."""
         each = self.actor(features).float().unflatten(2, (-1, preference.shape[1]))
@@ -108,17 +121,16 @@ class ActorCriticNetwork(Network):
         return self.logits(features, preference) - bias - ruled_out(observation)
 
 
-class ActorCriticLearning(mofc.Learning):
+class ActorCriticLearning(GradientLearning):
     policy: ActorCriticNetwork
     explorer: Apprentice
+    stateful = ("steps",)
 
     def __init__(
         self, options: ActorCritic, network: ActorCriticNetwork, setting: mofc.Setting
     ) -> None:
-        self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
-        network.scales.copy_(torch.from_numpy(setting.scales))
-        self.policy = network.to(setting.device)
-        self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
+        super().__init__(network, setting, options.learning_rate)
+        self.options, worlds = options, len(setting.observation["present"])
         # A rollout's last step gives the value to go on from, and is the first of the next.
         self.steps = Replay(options.rollout + 1)
         self.explorer = Apprentice(network, options.teacher, options.imitation, setting.rng)
@@ -187,18 +199,6 @@ class ActorCriticLearning(mofc.Learning):
         }
         losses = {name: term.sum() / counted.sum() for name, term in terms.items()}
         return losses | {"communicator": torch.as_tensor(exchange.loss, device=logits.device)}
-
-    def _stateful(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("policy", "optimiser", "steps", "explorer")}
-
-    def state_dict(self) -> dict[str, Any]:
-        parts = {name: part.state_dict() for name, part in self._stateful().items()}
-        return {**parts, "preferences": self.preferences}
-
-    def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        for name, part in self._stateful().items():
-            part.load_state_dict(state[name])
-        self.preferences = state["preferences"]
 
 
 def ruled_out(observation: Mapping[str, Tensor]) -> Tensor | float:

@@ -22,7 +22,7 @@ class Apprentice(mofc.Actor):
     """Follows the teacher in a share `imitation` of the episodes, and else samples the policy.
 
     Its observations also hold, for the losses and in real actions: the teacher's `label` or
-    NO_LABEL; the `valid` actions; and whether the agent is `blocking` another.
+    NO_LABEL, and whether the agent is `blocking` another.
     """
 
     network: Network
@@ -43,16 +43,12 @@ class Apprentice(mofc.Actor):
             self.plans.pop(world, None)
             if self.rng.random() < self.imitation:
                 seed = int(self.rng.integers(2**31))
-                self.plans[world] = self.teacher.labels(self.solver, grid, world, seed)
+                self.plans[world] = self.teacher.labels(self.solver, grid, world, seed, {})
         labels = np.full(grid.present.shape, NO_LABEL)
         for world, plan in self.plans.items():
             if len(plan):
                 labels[world], self.plans[world] = plan[0], plan[1:]
-        notes = {
-            "label": labels,
-            "valid": valid_actions(grid),
-            "blocking": blocked_by(grid.state) > 0,
-        }
+        notes = {"label": labels, "blocking": blocked_by(grid.state) > 0}
         return self.network.observe(grid) | notes
 
     def score(

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Mapping
-from typing import Any
 
 import attrs
 import torch
@@ -20,6 +19,7 @@ from mofc_plugins.learners.common import (
     share,
 )
 from mofc_plugins.learners.exploration import Exploration, Explorer
+from mofc_plugins.learners.gradient import GradientLearning
 from mofc_plugins.learners.memory import Memory
 from mofc_plugins.learners.network import ValueNetwork, own_actions
 from mofc_plugins.learners.replay import SequenceReplay
@@ -94,16 +94,15 @@ class DQN(mofc.Learner):
         return self.replay * stored + self.batch * self.length * (8 * stored + agents * 16_384)
 
 
-class DQNLearning(mofc.Learning):
+class DQNLearning(GradientLearning):
     policy: ValueNetwork
     explorer: Explorer
+    stateful = ("target", "replay")
 
     def __init__(self, options: DQN, network: ValueNetwork, setting: mofc.Setting) -> None:
-        self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
-        network.scales.copy_(torch.from_numpy(setting.scales))
-        self.policy = network.to(setting.device)
+        super().__init__(network, setting, options.learning_rate)
+        self.options, worlds = options, len(setting.observation["present"])
         self.target = copy.deepcopy(network).requires_grad_(False)
-        self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
         self.replay = SequenceReplay(max(options.length, options.replay // worlds))
         self.explorer = Explorer(network, options.exploration, setting.rng)
         self.preferences = draw_preferences(setting, worlds, options.focus)
@@ -179,15 +178,3 @@ class DQNLearning(mofc.Learning):
             memory = network.unroll(burn_in, memory).memory
         torch.clear_autocast_cache()  # It holds weights that were cast without their gradients.
         return memory
-
-    def _stateful(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("policy", "target", "optimiser", "replay")}
-
-    def state_dict(self) -> dict[str, Any]:
-        parts = {name: part.state_dict() for name, part in self._stateful().items()}
-        return {**parts, "preferences": self.preferences, "done": self.explorer.done}
-
-    def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        for name, part in self._stateful().items():
-            part.load_state_dict(state[name])
-        self.preferences, self.explorer.done = state["preferences"], state["done"]

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Mapping
-from typing import Any
 
 import attrs
 import numpy as np
@@ -24,8 +23,11 @@ from mofc_plugins.learners.envelope_loss import envelope_target, homotopy_loss, 
 from mofc_plugins.learners.envelope_steering import SteeredNetwork, settle, unsettled
 from mofc_plugins.learners.envelope_units import sized_by, with_worthwhile_progress
 from mofc_plugins.learners.exploration import Exploration, Explorer
+from mofc_plugins.learners.gradient import GradientLearning
+from mofc_plugins.learners.imitation import Imitation, Pupil
 from mofc_plugins.learners.network import ValueNetwork, own_actions
 from mofc_plugins.learners.replay import Replay
+from mofc_plugins.learners.teacher import NO_LABEL
 
 
 @attrs.frozen
@@ -49,7 +51,7 @@ class Envelope(mofc.Learner):
     """The final weight ζ of the scalarised loss beside the vector loss. It rises exponentially."""
     team_loss: float = share(0.5)
     """The weight of the team's summed error beside each agent's own. The published form has 1."""
-    huber: float = attrs.field(default=2.0, validator=ge(0))
+    huber: float = attrs.field(default=0.0, validator=ge(0))
     """Errors above this many usual steps count linearly; 0 keeps them all squared."""
     shaping: float = attrs.field(default=1.0, validator=ge(0))
     """Progress refunds this many times what the baseline pays for it, so that discounting never
@@ -58,12 +60,17 @@ class Envelope(mofc.Learner):
     """Whether each objective is learnt in units of its usual step under the baseline."""
     caution: float = share(0.75)
     """A non-linear scalarizer is shown this quantile of the costs still to come."""
+    temperature: float = attrs.field(default=0.0, validator=ge(0))
+    """Of the trained policy's Boltzmann choice. Without the shield, it ends stand-offs."""
     precision: Precision = "auto"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     exploration: Exploration = attrs.Factory(Exploration)
+    imitation: Imitation = attrs.Factory(Imitation)
 
     def policy(self, parts: mofc.Parts) -> ValueNetwork:
-        return ValueNetwork(parts) if parts.scalarizer.linear else SteeredNetwork(parts)
+        if parts.scalarizer.linear:
+            return ValueNetwork(parts, temperature=self.temperature)
+        return SteeredNetwork(parts)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
         if not self.balance:
@@ -79,30 +86,30 @@ class Envelope(mofc.Learner):
         return self.replay * stored + self.batch * working
 
 
-class EnvelopeLearning(mofc.Learning):
+class EnvelopeLearning(GradientLearning):
     policy: ValueNetwork
-    explorer: Explorer
+    explorer: Pupil
+    stateful = ("target", "replay")
 
     def __init__(self, options: Envelope, network: ValueNetwork, setting: mofc.Setting) -> None:
-        self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
-        network.scales.copy_(torch.from_numpy(setting.scales))
-        self.policy = network.to(setting.device)
+        super().__init__(network, setting, options.learning_rate)
+        self.options, worlds = options, len(setting.observation["present"])
         self.target = copy.deepcopy(network).requires_grad_(False)
-        self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
         self.replay = Replay(max(2, options.replay // worlds))
-        self.explorer = Explorer(network, options.exploration, setting.rng)
+        explorer = Explorer(network, options.exploration, setting.rng)
+        self.explorer = Pupil(explorer, options.imitation, lambda: self.preferences)
         self.preferences = self._draw_preferences(worlds)
 
     def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
         if self.options.balance:
-            self._adopt(sized_by(self.setting, transition.outcome.signal))
+            self._use_units(sized_by(self.setting, transition.outcome.signal))
         self._remember(transition)
         ended = transition.outcome.ended
         self.preferences[ended] = self._draw_preferences(ended.sum())
-        self.explorer.done = done
+        self.explorer.own.done = done
         return self._update(done) if len(self.replay) >= min(16, self.replay.capacity) else {}
 
-    def _adopt(self, setting: mofc.Setting) -> None:
+    def _use_units(self, setting: mofc.Setting) -> None:
         if setting is not self.setting:
             self.setting = setting
             for network in (self.policy, self.target):
@@ -117,6 +124,7 @@ class EnvelopeLearning(mofc.Learning):
                 "chosen": chosen.astype(np.int16),
                 "executed": executed.astype(np.int16),
                 "cost": shaped_costs(outcome, setting, self.options.shaping),
+                "weights": self.preferences.astype(np.float32),
                 "terminated": outcome.terminated,
                 "truncated": outcome.truncated,
                 **more,
@@ -146,25 +154,17 @@ class EnvelopeLearning(mofc.Learning):
         return {"loss": loss.item()}
 
     def _other_losses(self, exchange: mofc.Exchange, steps: Mapping[str, Tensor]) -> Tensor | float:
-        return exchange.loss
+        """The communicator's, and the cross-entropy on any steps that the teacher played."""
+        taught = (steps["label"] != NO_LABEL) & steps["present"]
+        if not taught.any():
+            return exchange.loss
+        scores = self.policy.rate(exchange.features.float(), steps, steps["weights"])
+        likelihood = scores.log_softmax(dim=2).gather(2, steps["chosen"].long()[..., None])[..., 0]
+        share = likelihood[taught].sum() / steps["present"].sum()
+        return exchange.loss - self.options.imitation.weight * share
 
     def _draw_preferences(self, count: int) -> np.ndarray:
         return draw_preferences(self.setting, count, self.options.focus)
-
-    def _stateful(self) -> dict[str, Any]:
-        names = ("policy", "target", "optimiser", "replay")
-        return {name: getattr(self, name) for name in names}
-
-    def state_dict(self) -> dict[str, Any]:
-        parts = {name: part.state_dict() for name, part in self._stateful().items()}
-        units = {"rates": self.setting.rates, "scales": self.setting.scales}
-        return parts | units | {"preferences": self.preferences, "done": self.explorer.done}
-
-    def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        for name, part in self._stateful().items():
-            part.load_state_dict(state[name])
-        self.preferences, self.explorer.done = state["preferences"], state["done"]
-        self._adopt(attrs.evolve(self.setting, rates=state["rates"], scales=state["scales"]))
 
 
 class SteeredLearning(EnvelopeLearning):
@@ -178,4 +178,5 @@ class SteeredLearning(EnvelopeLearning):
 
     def _other_losses(self, exchange: mofc.Exchange, steps: Mapping[str, Tensor]) -> Tensor | float:
         caution = self.options.caution
-        return exchange.loss + self.policy.prospect_loss(exchange.features, steps, caution)
+        prospects = self.policy.prospect_loss(exchange.features, steps, caution)
+        return super()._other_losses(exchange, steps) + prospects

@@ -134,8 +134,7 @@ def settle(replay: Replay, transition: mofc.Transition) -> None:
 def unsettled(weights: np.ndarray) -> dict[str, np.ndarray]:
     """What replay keeps of a step that is played under `weights` [W, K], for `settle` to fill."""
     running = np.ones(len(weights), dtype=bool)
-    weights = weights.astype(np.float32)
-    return {"weights": weights, "totals": 0 * weights, "running": running, "finished": ~running}
+    return {"totals": np.zeros(weights.shape, np.float32), "running": running, "finished": ~running}
 
 
 def _team_mean(values: Tensor, seen: Mapping[str, Tensor]) -> Tensor:

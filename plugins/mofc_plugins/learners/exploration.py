@@ -1,5 +1,6 @@
 """How a network strays from its best moves while it learns."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -24,6 +25,10 @@ class Exploration:
     """The chance that the whole team is drawn to one random move."""
     final: float = attrs.field(default=0.1, validator=[ge(0), le(1)])
     """The share of each that is left at the end."""
+
+
+SAMPLING = Exploration(epsilon=0, temperature=1, team=0, final=1)
+"""With Gumbel noise on logits, the ranking is a draw from the policy without replacement."""
 
 
 @attrs.define(eq=False)
@@ -55,3 +60,9 @@ class Explorer(mofc.Actor):
         )
         noise = np.where(random, 100, left * options.temperature) * rng.gumbel(size=scores.shape)
         return scores + noise, self.latest.memory
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"done": self.done}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        self.done = state["done"]

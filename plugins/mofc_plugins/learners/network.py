@@ -37,7 +37,7 @@ class Network(nn.Module, mofc.Policy):
 
     Its layers count each objective in units of that objective's usual step, `scales`, so that
     objectives of any size are learnt alike. Preferences stay in the objectives' own units.
-    Above a `temperature` of 0, it draws each move from the softmax of its scores.
+    Above a `temperature` of 0, an agent off its goal draws its move from the softmax of its scores.
     """
 
     scales: Tensor
@@ -105,9 +105,10 @@ class Network(nn.Module, mofc.Policy):
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         observation = self.parts.encoder.observation(worlds)
         if self.heat:  # Dice that follow from the step and the agent alone, so that plans repeat.
-            t = on_grid(worlds, self).state.t
+            step = on_grid(worlds, self).state
             blank = np.zeros((*worlds.present.shape, self.shapes.actions), dtype=np.float32)
-            observation["dice"] = shaken(blank, np.full(len(t), self.heat), t, DICE_SEED)
+            dice = shaken(blank, np.full(len(step.t), self.heat), step.t, DICE_SEED)
+            observation["dice"] = dice * (step.distances > 0)[..., None]
         return observation
 
     def score(

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Mapping
-from typing import Any
 
 import attrs
 import numpy as np
@@ -21,12 +20,20 @@ from mofc_plugins.learners.common import (
     shaped_costs,
     share,
 )
+from mofc_plugins.learners.exploration import SAMPLING, Explorer
+from mofc_plugins.learners.gradient import GradientLearning
+from mofc_plugins.learners.imitation import Imitation, Pupil
 from mofc_plugins.learners.memory import NO_MEMORY, Memory
 from mofc_plugins.learners.network import own_actions
 from mofc_plugins.learners.replay import SequenceReplay
-from mofc_plugins.learners.sac_loss import Reading, actor_loss, entropy_tolls, log_softmax, soft_targets
+from mofc_plugins.learners.sac_loss import (
+    Reading,
+    actor_loss,
+    entropy_tolls,
+    log_softmax,
+    soft_targets,
+)
 from mofc_plugins.learners.sac_network import SoftNetwork
-from mofc_plugins.learners.sac_pupil import Imitation, Pupil
 from mofc_plugins.learners.teacher import NO_LABEL
 
 
@@ -82,18 +89,18 @@ class SAC(mofc.Learner):
         return self.replay * stored + self.batch * self.sequence * (8 * stored + 16_384 * agents)
 
 
-class SoftLearning(mofc.Learning):
+class SoftLearning(GradientLearning):
     policy: SoftNetwork
     explorer: Pupil
+    stateful = ("target", "replay")
 
     def __init__(self, options: SAC, network: SoftNetwork, setting: mofc.Setting) -> None:
-        self.options, self.setting, worlds = options, setting, len(setting.observation["present"])
-        network.scales.copy_(torch.from_numpy(setting.scales))
-        self.policy = network.to(setting.device)
+        super().__init__(network, setting, options.learning_rate)
+        self.options, worlds = options, len(setting.observation["present"])
         self.target = network if options.target_rate == 1 else copy.deepcopy(network)
-        self.optimiser = torch.optim.Adam(network.parameters(), options.learning_rate, fused=True)
         self.replay = SequenceReplay(max(options.sequence, options.replay // worlds))
-        self.explorer = Pupil(network, options.imitation, setting.rng)
+        explorer = Explorer(network, SAMPLING, setting.rng)
+        self.explorer = Pupil(explorer, options.imitation, lambda: self.preferences)
         self.preferences = self._draw_preferences(worlds)
 
     def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
@@ -101,7 +108,7 @@ class SoftLearning(mofc.Learning):
         self.replay.add(
             {
                 **transition.observation,
-                **self.explorer.latest.given,
+                **self.explorer.own.latest.given,
                 "chosen": own_actions(transition)[0].astype(np.int16),
                 "cost": shaped_costs(outcome, self.setting, self.options.shaping),
                 "terminated": outcome.terminated,
@@ -110,7 +117,7 @@ class SoftLearning(mofc.Learning):
             }
         )
         self.preferences[outcome.ended] = self._draw_preferences(outcome.ended.sum())
-        self.explorer.done = done
+        self.explorer.own.done = done
         return self._update(done) if len(self.replay) >= self.options.sequence else {}
 
     def _update(self, done: float) -> dict[str, float]:
@@ -161,16 +168,3 @@ class SoftLearning(mofc.Learning):
 
     def _draw_preferences(self, count: int) -> np.ndarray:
         return draw_preferences(self.setting, count, self.options.focus)
-
-    def _stateful(self) -> dict[str, Any]:
-        names = ("policy", "target", "optimiser", "replay", "explorer")
-        return {name: getattr(self, name) for name in names}
-
-    def state_dict(self) -> dict[str, Any]:
-        parts = {name: part.state_dict() for name, part in self._stateful().items()}
-        return {**parts, "preferences": self.preferences}
-
-    def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        for name, part in self._stateful().items():
-            part.load_state_dict(state[name])
-        self.preferences = state["preferences"]

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -39,7 +40,14 @@ class Teacher:
         solver.solve(crossing, _Request(solver.preference, time_limit=600))
         return solver
 
-    def labels(self, solver: mofc.Solver, worlds: mofc.Worlds, world: int, seed: int) -> np.ndarray:
+    def labels(
+        self,
+        solver: mofc.Solver,
+        worlds: mofc.Worlds,
+        world: int,
+        seed: int,
+        weights: Mapping[str, float],
+    ) -> np.ndarray:
         """int8 [steps, A]: the real actions that finish one world from where it stands.
 
         `solver` is from `load`. Empty places wait, and there are no steps if it finds no plan.
@@ -50,13 +58,20 @@ class Teacher:
             grid.board.agents[world],
             grid.board.extent[world],
         )
+        if grid.episodes.errands[world] is not None:
+            raise mofc.InputError(
+                "A teacher plans for fixed goals. Turn imitation off for lifelong."
+            )
         instance = mofc.Instance(
             step.obstacles[world, :height, :width],
             step.positions[world, :agents],
             step.goals[world, :agents],
         )
-        request = _Request(solver.preference, self.seconds, seed, rounds=self.rounds)
-        plan = solver.solve(instance, request)
+        own = [weights.get(name, 0) for name in solver.objectives]
+        preference = (
+            mofc.Preference.parse(own, solver.objectives) if any(own) else solver.preference
+        )
+        plan = solver.solve(instance, _Request(preference, self.seconds, seed, rounds=self.rounds))
         moves = np.diff(plan.paths if plan.solved else plan.paths[:1], axis=0)
         actions = np.zeros((len(moves), step.present.shape[1]), dtype=np.int8)
         actions[:, :agents] = (moves[:, :, None] == mofc.MOVES).all(axis=3).argmax(axis=2)

@@ -14,4 +14,5 @@ def mofc_objectives() -> dict[str, str]:
         "priority": f"{__name__}.delay:Priority",
         "separation": f"{__name__}.spacing:Separation",
         "time": f"{__name__}.travel:Time",
+        "underway": f"{__name__}.travel:Underway",
     }

@@ -20,6 +20,14 @@ class Time(mofc.Objective):
 
 
 @attrs.frozen
+class Underway(mofc.Objective):
+    """For lifelong tasks: each step in which an agent reaches no goal. Less is more throughput."""
+
+    def cost(self, step: mofc.Step) -> np.ndarray:
+        return (step.positions != step.goals).any(axis=2) & (step.t[:, None] > 0)
+
+
+@attrs.frozen
 class Flowtime(mofc.Objective):
     """The step of each agent's last arrival: the sum of costs, divided by the team's size."""
 

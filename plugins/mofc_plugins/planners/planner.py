@@ -34,6 +34,8 @@ class Task(NamedTuple):
     """uint16 (agents, vertices), the steps to each agent's goal."""
     step_limit: int | None = None
     """The most steps that a plan may take, where the instance sets a limit."""
+    errands: np.ndarray | None = None
+    """int32 (agents, N), the vertices that follow the goals in a lifelong task."""
 
     @property
     def shortest(self) -> np.ndarray:
@@ -81,7 +83,8 @@ class Planner(mofc.Solver):
                 found = Found("unsolvable", guarantee="a goal cannot be reached")
             else:
                 bounds = _bounds(shortest)
-                task = Task(graph, starts, goals, distances, instance.step_limit)
+                errands = None if instance.errands is None else graph.vertices(instance.errands)
+                task = Task(graph, starts, goals, distances, instance.step_limit, errands)
                 found = self.search(task, request, deadline)
         return mofc.Plan(
             instance,

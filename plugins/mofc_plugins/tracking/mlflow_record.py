@@ -79,7 +79,8 @@ def _find_or_create(client: MlflowClient, experiment_id: str, label: mofc.RunLab
     found = client.search_runs([experiment_id], f"tags.`{KEY_TAG}` = '{key}'", max_results=1)
     if found:
         return found[0]
-    return client.create_run(experiment_id, tags={KEY_TAG: key}, run_name=label.name[:250])
+    tags = {KEY_TAG: key} | ({"mlflow.parentRunId": label.parent} if label.parent else {})
+    return client.create_run(experiment_id, tags=tags, run_name=label.name[:250])
 
 
 def _key(name: str) -> str:

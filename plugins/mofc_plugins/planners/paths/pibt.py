@@ -1,5 +1,7 @@
 """`pibt`: one greedy joint move after another."""
 
+from typing import Any
+
 import attrs
 import numpy as np
 
@@ -26,10 +28,13 @@ class PIBTRules(Planner):
     def objectives(self) -> tuple[str, ...]:
         return ("flowtime",)
 
+    @property
+    def rules(self) -> dict[str, bool]:
+        return {"swap": self.swap, "hindrance": self.hindrance, "regret": self.regret}
+
     def steering(self, task: Task, seed: int, skip: float = 0.0) -> Steering:
-        rules = {"swap": self.swap, "hindrance": self.hindrance, "regret": self.regret}
         return steering_for(
-            task.graph.successors, task.goals, task.distances, seed, skip=skip, **rules
+            task.graph.successors, task.goals, task.distances, seed, skip=skip, **self.rules
         )
 
 
@@ -43,6 +48,22 @@ class PIBT(PIBTRules):
 
     patience: int = attrs.field(default=1000, validator=attrs.validators.ge(1))
     """Give up after this many steps that bring the team no closer than it has been."""
+
+    runs_errands = True
+
+    def solve(self, instance: mofc.Instance, request: mofc.Request) -> mofc.Plan:
+        if instance.errands is None:
+            return super().solve(instance, request)
+        plan = self._stepwise().solve(instance, attrs.evolve(request, shield=True))
+        return attrs.evolve(plan, shield=None, details={})
+
+    def controller(self, instance: mofc.Instance, **options: Any) -> "mofc.Controller":
+        return self._stepwise().controller(instance, **options)
+
+    def _stepwise(self) -> "mofc.ActorSolver":
+        from mofc_plugins.planners.paths.pibt_actor import PIBTActor
+
+        return mofc.ActorSolver(PIBTActor(self.rules), mofc.make("environment", "mapf"))
 
     def search(self, task: Task, request: mofc.Request, deadline: mofc.Deadline) -> Found:
         driver = Driver(self.steering(task, request.seed), task.starts)

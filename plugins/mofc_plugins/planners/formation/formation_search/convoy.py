@@ -72,6 +72,7 @@ def _march(
             here, there, noise = steps[-1], np.empty(agents, np.int32), rng.random((agents, 5))
             lag = _rank(graph, task.distances, slots, point, here, noise, candidates, lags)
             occupant[here] = np.arange(agents)
+            there[:] = NOWHERE
             resolve(here, candidates, np.argsort(-lags), occupant, reserved, there)
             occupant[here] = NOBODY
             steps.append(there)

@@ -1,6 +1,6 @@
-"""Collecting experience for soft actor-critic: by sampling the policy, or by a teacher's plan."""
+"""Letting a teacher take over some of the episodes that a learner collects."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
@@ -10,7 +10,8 @@ from attrs.validators import ge, gt
 import mofc
 from mofc_plugins.grid.worlds import GridWorlds, on_grid
 from mofc_plugins.learners.common import share
-from mofc_plugins.learners.network import RULED_OUT, Decision, Network
+from mofc_plugins.learners.exploration import Explorer
+from mofc_plugins.learners.network import RULED_OUT
 from mofc_plugins.learners.teacher import NO_LABEL, Teacher
 
 
@@ -31,15 +32,14 @@ class Imitation:
 
 @attrs.define(eq=False)
 class Pupil(mofc.Actor):
-    """Its observations also hold the teacher's `label`, a real action or NO_LABEL."""
+    """An explorer whose observations also hold the teacher's `label`, a real action or NO_LABEL."""
 
-    network: Network
+    own: Explorer
     imitation: Imitation
-    rng: np.random.Generator
-    done: float = 0.0
+    preferences: Callable[[], np.ndarray]
+    """Gives [W, K], what each world's episode is played under."""
     plans: dict[int, np.ndarray] = attrs.Factory(dict)
     """For each world that is being taught, the actions [steps, A] from the latest one on."""
-    latest: Decision = attrs.field(init=False)
     solver: mofc.Solver | None = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
@@ -48,8 +48,8 @@ class Pupil(mofc.Actor):
     @property
     def reliance(self) -> float:
         """What is left of the teacher's part, from 1 to 0."""
-        until = self.imitation.until
-        return 1 - self.done / until if self.solver and self.done < until else 0.0
+        done, until = self.own.done, self.imitation.until
+        return 1 - done / until if self.solver and done < until else 0.0
 
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         labels = np.full(worlds.present.shape, NO_LABEL, dtype=np.int8)
@@ -57,35 +57,38 @@ class Pupil(mofc.Actor):
             self._advance_plans(on_grid(worlds, self.imitation))
             for world, plan in self.plans.items():
                 labels[world] = plan[0]
-        return self.network.observe(worlds) | {"label": labels}
+        return self.own.observe(worlds) | {"label": labels}
 
     def _advance_plans(self, grid: GridWorlds) -> None:
         assert self.solver
-        step, imitation = grid.state, self.imitation
+        step, imitation, rng = grid.state, self.imitation, self.own.rng
         # A plan lasts while the team keeps to it, which the shield may prevent.
         plans = {
             world: plan[1:]
             for world, plan in self.plans.items()
             if step.t[world] and (step.actions[world] == plan[0]).all()
         }
-        drawn = self.rng.random(len(step.t)) < imitation.episodes * self.reliance
+        drawn = rng.random(len(step.t)) < imitation.episodes * self.reliance
         wanted = (drawn & (step.t == 0)) | (grid.episodes.stalled == imitation.stalled)
         for world in sorted(set(np.flatnonzero(wanted).tolist()) - plans.keys()):
-            seed = int(self.rng.integers(2**31))
-            plans[world] = imitation.teacher.labels(self.solver, grid, world, seed)
+            seed, preferences = int(rng.integers(2**31)), self.preferences()
+            # Under reptile, an explorer knows the preferences of only its own task's worlds.
+            weights = zip(
+                self.own.network.objectives, preferences[world % len(preferences)], strict=True
+            )
+            plans[world] = imitation.teacher.labels(self.solver, grid, world, seed, dict(weights))
         self.plans = {world: plan for world, plan in plans.items() if len(plan)}
 
     def score(
         self, observation: mofc.Observation, preference: np.ndarray, memory: Any
     ) -> tuple[np.ndarray, Any]:
-        self.latest = self.network.decide(observation, preference, memory)
-        logits, labels = self.latest.scores, observation["label"][..., None]
-        # With Gumbel noise, the ranking is a draw from the policy without replacement.
-        sampled = logits + self.rng.gumbel(size=logits.shape)
-        return sampled + RULED_OUT * (labels == np.arange(logits.shape[2])), self.latest.memory
+        scores, memory = self.own.score(observation, preference, memory)
+        taught = observation["label"][..., None] == np.arange(scores.shape[2])
+        return scores + RULED_OUT * taught, memory
 
     def state_dict(self) -> dict[str, Any]:
-        return {"plans": self.plans, "done": self.done}
+        return {"plans": self.plans, **self.own.state_dict()}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        self.plans, self.done = dict(state["plans"]), state["done"]
+        self.plans = dict(state["plans"])
+        self.own.load_state_dict(state)

@@ -52,7 +52,7 @@ def size_of(suite: Suite, instances: int) -> int:
     return sum(count_in(cell, instances) for cell in suite.cells)
 
 
-def sweep_suite(
+def trace_suite(
     name: str,
     suite: Suite,
     contenders: Sequence[Contender],
@@ -79,7 +79,7 @@ def sweep_suite(
     return fronts
 
 
-def sweep_episodes(
+def trace_episodes(
     policies: Mapping[str, ActorSolver], preferences: Sequence[Preference], episodes: int, seed: int
 ) -> list[Front]:
     """Policies' fronts, and random play's point, on the first one's environment."""
