@@ -1,6 +1,6 @@
 import typer
 
-from benchmarks import lacam, simulator
+from benchmarks import ablation, adaptation, cbs, deep_sea, lacam, objectives, policies, simulator
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
@@ -10,7 +10,7 @@ def benchmarks() -> None:
     """Time mofc beside its peers. Use a quiet machine."""
 
 
-app.command("lacam")(lacam.main)
-app.command("simulator")(simulator.main)
+for module in (simulator, lacam, cbs, policies, objectives, deep_sea, ablation, adaptation):
+    app.command(module.__name__.rpartition(".")[2].replace("_", "-"))(module.main)
 
 app()

@@ -108,6 +108,8 @@ def race_ours(race: Race, **settings: Any) -> Race:
     environment, rng = recipe.make("environment"), np.random.default_rng(0)
     judges = environment.build(recipe.make_objectives(), len(WEIGHTS), rng)
 
+    resumed = time.process_time()
+
     def check(progress: Progress) -> None:
         nonlocal resumed
         if (spent := time.process_time() - resumed) < CHECK_SECONDS and progress.done < 1:
@@ -122,7 +124,6 @@ def race_ours(race: Race, **settings: Any) -> Race:
         resumed = time.process_time()
 
     with tempfile.TemporaryDirectory() as scratch:
-        resumed = time.process_time()
         trainer = Trainer(recipe, assemble(recipe), RunFolder(Path(scratch)), "cpu")
         trainer.run(check, stop)
     return race

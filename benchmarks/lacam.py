@@ -71,7 +71,7 @@ def main(
     else:
         cases = (_all_scenarios if mode == Mode.ALL else _large_team)(files, solver, seed)
     _warm_up()
-    rows = []
+    rows: list[Row] = []
     for row in cases:
         if not rows:
             _print_row({name: name for name in row}, as_json)

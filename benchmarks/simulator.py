@@ -35,7 +35,7 @@ def main(
         Path(__file__).with_name("pogema_peer.py"),
         [SIDE, AGENTS, VIEW, STEPS, DENSITY],
     )
-    command = [pogema or _install_peer(), script, json.dumps(setting)]
+    command = [str(pogema or _install_peer()), str(script), json.dumps(setting)]
     pipe, rounds = subprocess.PIPE, []
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as peer:
         assert peer.stdin and peer.stdout

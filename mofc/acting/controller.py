@@ -82,8 +82,10 @@ class Controller:
 
     def _begin(self, site: Instance) -> None:
         worlds = self._environment.load([site], self._objectives, self._seed, shield=True)
-        self._site, self._driver, self._under_way = site, Driver(self._actor, worlds), False
-        self._queues = Queues(site.agents)
+        self._site: Instance = site
+        self._driver: Driver = Driver(self._actor, worlds)
+        self._queues: Queues = Queues(site.agents)
+        self._under_way: bool = False
 
     def _aim(self, positions: np.ndarray) -> None:
         """Set the goals. A robot that cannot reach its own has its position for one."""

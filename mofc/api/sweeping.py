@@ -94,7 +94,7 @@ def sweep(
             attrs.evolve(own, tracker={"name": "none"}).to_toml(),
             device,
             plugins,
-            origin and (own.start, origin.read_bytes()),
+            (own.start, origin.read_bytes()) if origin else None,
         )
         for name, own in trials.items()
     ]
@@ -147,7 +147,7 @@ def _check_comparable(recipes: Sequence[Recipe], start: Path | None) -> None:
             )
         if recipe.make("environment").on_grid and not final_suites(recipe):
             raise InputError("A sweep needs a test. Give one, such as --set report.suites=maif.")
-        assemble(recipe, start and read_policy(start)[2])
+        assemble(recipe, read_policy(start)[2] if start else None)
 
 
 def _run(

@@ -75,7 +75,7 @@ def train(
     device = choose_device(device)
     with _own_torch(resolved.training.threads):
         with working("Preparing; the first run compiles the simulator"):
-            parts = assemble(resolved, origin and read_policy(origin)[2])
+            parts = assemble(resolved, read_policy(origin)[2] if origin else None)
         folder = folder or RunFolder.numbered(resolved)
         with folder.locked(), closing() as records:
             if resume is None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from mofc.problem.map import Map
+    from mofc.problem.map import Map as Site
     from mofc.problem.plan import Plan
 
 Map = Annotated[
@@ -55,7 +55,7 @@ def load_plan(
 
 def read_maps(
     files: list[Path] | None, cell_size: float | None, robot_radius: float | None
-) -> list["Map"]:
+) -> list["Site"]:
     from mofc.api.files import read_map
 
     return [read_map(file, cell_size=cell_size, robot_radius=robot_radius) for file in files or ()]

@@ -50,7 +50,8 @@ def _draw(axes: Axes, front: Front, pair: list[int], index: int) -> Any:
     failing = costs_of([point for point in front.points if not point.counted], best.shape[1])
     lesser: dict[str, Any] = {**style, "linestyle": "", "fillstyle": "none", "alpha": 0.6}
     axes.plot(*beaten[:, pair].T, **lesser)
-    axes.plot(*failing[:, pair].T, **lesser | {"marker": "x"})
+    lesser["marker"] = "x"
+    axes.plot(*failing[:, pair].T, **lesser)
     chief: dict[str, Any] = {**style, "markersize": np.clip(9 - 2 * index, 4, 9), "linewidth": 1}
     line = "-" if best.shape[1] == 2 else ""
     return axes.plot(*best[:, pair].T, linestyle=line, drawstyle="steps-post", **chief)[0]

@@ -53,7 +53,7 @@ def _render(
         ):
             draw(axes, found)
         lines = figure.axes[0].get_lines()
-        figure.legend(lines, [line.get_gid() for line in lines], loc="outside lower center")
+        figure.legend(lines, [str(line.get_gid()) for line in lines], loc="outside lower center")
         figure.savefig(picture, format=kind, dpi=200)
     return picture.getvalue()
 
@@ -68,7 +68,8 @@ def _styles() -> Iterator[dict[str, Any]]:
 def _curves(axes: Axes, found: Comparison) -> None:
     """From the first validation after the start, since an untrained policy dwarfs the rest."""
     for name, style in zip(found.groups, _styles(), strict=False):
-        steps, values = (part[1:] for part in found.curve(name, "validation/mix"))
+        steps, values = found.curve(name, "validation/mix")
+        steps, values = steps[1:], values[1:]
         millions, means = np.divide(steps, 1e6), [value.mean for value in values]
         axes.plot(millions, means, gid=name, **style)
         if len(found.groups[name]) > 1:
@@ -98,8 +99,8 @@ def _fronts(axes: Axes, found: Comparison) -> None:
 
 
 def _front_points(found: Comparison) -> Iterator[tuple[str, dict[str, np.ndarray]]]:
-    """Each group's figures by objective, averaged over seeds for each preference; then baselines'."""
-    baselines = {}
+    """Each group's figures, as means over seeds for each preference; then baselines."""
+    baselines: dict[str, dict[str, np.ndarray]] = {}
     for name, runs in found.groups.items():
         if (first := runs[0]["fronts"]) and len(first["objectives"]) > 1:
             yield name, _mean_points([run["fronts"]["fronts"][0] for run in runs])

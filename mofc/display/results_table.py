@@ -180,7 +180,8 @@ def _success(estimate: Estimate, interval: bool) -> str:
     """In percent. Rounding never hides a failure, nor narrows the interval."""
     text = "100" if estimate.mean == 1 else f"{min(100 * estimate.mean, 99.9):.1f}"
     if interval and estimate.low is not None and estimate.high is not None:
-        text += f" [{max(0, math.floor(100 * estimate.low))},{min(100, math.ceil(100 * estimate.high))}]"
+        low, high = math.floor(100 * estimate.low), math.ceil(100 * estimate.high)
+        text += f" [{max(low, 0)},{min(high, 100)}]"
     return text
 
 

@@ -11,7 +11,7 @@ from mofc.composition.registry import registry
 from mofc.errors import InputError, unknown
 
 TRY_WITH = {
-    "objective": "train --recipe mfc-eq --objectives time,formation,{name} --preference 0.4,0.3,0.3",
+    "objective": "train --recipe mfc-eq --objectives time,formation,{name}",
     "environment": "train --recipe mfc-eq --set environment={name}",
     "encoder": "train --recipe mfc-eq --set encoder={name}",
     "communicator": "train --recipe sacha --set communicator={name}",

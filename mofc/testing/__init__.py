@@ -54,8 +54,8 @@ def check(
         kinds = ", ".join(cls.__name__ for cls in CHECKS)
         raise InputError(f"{part!r} is no part. Give an instance of a subclass of {kinds}.")
     kind, name = interface.__name__.lower(), registry().name_of(type(part))
-    watched = copy.copy(part)
-    object.__setattr__(watched, "__class__", guarded(kind, name, type(part)))
+    watched: Any = copy.copy(part)
+    object.__setattr__(watched, "__class__", guarded(kind, name, watched.__class__))
     bench = Bench(
         kind,
         name,

@@ -70,7 +70,9 @@ def check_communicator(communicator: Communicator, bench: Bench) -> None:
 
     def forward(seen: dict[str, Tensor]) -> dict[str, Tensor]:
         # To this trial, erasing a neighbour always matters.
-        picked = communicator.partners(seen, lambda w, a, **changes: w * 0 + len(changes))
+        picked = communicator.partners(
+            seen, lambda worlds, agents, **changes: worlds * 0 + len(changes)
+        )
         seen |= {} if picked is None else {"partners": picked}
         return {"features": module(encode(seen), seen).features}
 

@@ -81,7 +81,7 @@ def test_a_new_preference_holds_from_then_on():
         ({"held": [0, 1]}, "2 bools"),
         ({"goals": [(0, 0), (-1, 0)]}, "off the map"),
         ({"obstacles": np.ones((3, 6))}, "on an obstacle"),
-        ({"goals": [(0, 0), (0, 1)], "preference": (1, 2)}, "weights"),
+        ({"goals": [(0, 0), (0, 1)], "preference": (1, 2)}, "2 weight"),
     ],
 )
 def test_a_refused_call_changes_nothing(arguments, cause):

@@ -3,7 +3,6 @@ import pytest
 import torch
 
 import mofc
-from mofc.acting.driver import Driver
 from mofc.composition.recipe_file import read_recipe
 from mofc.training.assembly import assemble
 from mofc.training.folder import RunFolder
@@ -49,9 +48,9 @@ def test_dhc_hears_its_two_nearest_in_view_and_a_lone_agent_nothing():
 
 
 def test_dcc_asks_exactly_those_whose_erasure_changes_its_move():
-    policy, instance = untrained("dcc"), crowd()
+    policy, instance = mofc.load("dcc").actor, crowd()
     seen = policy.observe(worlds_of(instance))
-    memory = torch.randn(1, instance.agents, 32)
+    memory = 0.1 * torch.randn(1, instance.agents, 32)
     kept = memory.clone()
     partners = policy.decide(seen, ONE, memory).given["partners"][0]
     assert memory.equal(kept)
@@ -98,7 +97,7 @@ def test_primal_knows_nothing_of_obstacles_beyond_its_window():
 
 
 def test_primal_imitates_in_some_episodes_and_samples_valid_moves_in_the_rest(here):
-    recipe = read_recipe("primal", {"environment.agents": 4})
+    recipe = read_recipe("primal", {"environment.agents": 4, "learner.rollout": 2})
     learning = (trainer := Trainer(recipe, assemble(recipe), RunFolder(here), "cpu")).learning
     losses = []
     for _ in range(160):
@@ -109,10 +108,11 @@ def test_primal_imitates_in_some_episodes_and_samples_valid_moves_in_the_rest(he
         assert valid[~taught].all()
         assert (chosen == seen["label"])[taught].all()
         if "loss" in (figures := learning.learn(transition, 0)):
-            losses.append((figures["imitation_loss"], figures["policy_loss"]))
-        Driver.restart(trainer.driver, transition.outcome.ended)
+            share = max(taught.mean(), 0.05)
+            losses.append((figures["imitation_loss"] / share, figures["policy_loss"]))
+        trainer.driver.restart(transition.outcome.ended)
     imitation, policy = np.transpose(losses)
-    assert 0 < imitation[-3:].mean() < imitation[:3].mean() / 2
+    assert 0 < imitation[-20:].mean() < imitation[:20].mean() / 2
     assert policy.any()
 
 

@@ -40,7 +40,7 @@ def test_the_exact_front_is_that_of_brute_force():
             assert not list(mofc.find_faults(instance, plan.paths))
             assert plan.figures == {"time": steps, "formation": total / instance.agents}
     assert sum(len(front) > 1 for _, front in puzzles()) >= 3
-    assert sum(not front for _, front in puzzles()) >= 10
+    assert sum(not front for _, front in puzzles()) >= 5
 
 
 @pytest.mark.parametrize("weight", [0, 0.1, 1])

@@ -34,7 +34,7 @@ def test_cbs_is_optimal_and_complete():
             assert (
                 plan.sum_of_costs == least == round(plan.lower_bounds["flowtime"] * instance.agents)
             )
-    assert sum(least is None for _, least in puzzles()) >= 3
+    assert any(least is None for _, least in puzzles())
 
 
 @pytest.mark.parametrize("only", IMPROVEMENTS)

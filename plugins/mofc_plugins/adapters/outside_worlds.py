@@ -54,7 +54,7 @@ class OutsideWorlds(mofc.Worlds):
         return self._state
 
     def reset(self, worlds: np.ndarray) -> None:
-        for world in np.flatnonzero(worlds):
+        for world in np.flatnonzero(worlds).tolist():
             self.latest[world] = self.copies[world].reset(seed=int(self.rng.integers(2**31)))
         self.accrued[worlds], self.t[worlds], self.running[worlds] = 0, 0, True
         self._state = None
@@ -65,7 +65,7 @@ class OutsideWorlds(mofc.Worlds):
         actions = np.where(self.state["allowed"], scores, -np.inf).argmax(axis=2)
         costs = np.zeros_like(self.accrued)
         over, cut = np.zeros((2, len(self.copies)), dtype=bool)
-        for world in np.flatnonzero(self.running):
+        for world in np.flatnonzero(self.running).tolist():
             copy = self.copies[world]
             wanted = dict(zip(self.agents, actions[world] + self.first_actions, strict=True))
             seen, rewards, done, stopped, infos = copy.step({a: wanted[a] for a in copy.agents})

@@ -32,7 +32,7 @@ def _box(space: spaces.Box, values: np.ndarray) -> np.ndarray:
     low = space.low.ravel().astype(float)
     span = space.high.ravel() - low
     levels = span.max() + 1
-    if space.dtype.kind in "iu" and levels <= min(MAX_LEVELS, MAX_ONE_HOT / len(low)):  # type: ignore[union-attr]
+    if space.dtype.kind in "iu" and levels <= min(MAX_LEVELS, MAX_ONE_HOT / len(low)):
         return ((values - low)[..., None] == np.arange(levels)).reshape(len(values), -1)
     bounded = (span > 0) & (span < UNBOUNDED)
     scaled = 2 * (values - np.where(bounded, low, 0)) / np.where(bounded, span, 1) - 1

@@ -1,7 +1,9 @@
 """What each move is likely to cost an agent in deviation, over the next few shifts of the track.
 
 An agent takes each of the formation's five routes as given, and works out its own least deviation
-along it, backward in time, round the obstacles near it. It ignores the other agents.
+along it, backward in time, round the obstacles near it. It ignores the other agents. It is
+taken to be at least as far from its slot as it is farther from its goal, so that being near the
+slot on the wrong side of a wall is no comfort.
 """
 
 from typing import NamedTuple
@@ -11,6 +13,7 @@ import numpy as np
 import mofc
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import UNREACHABLE
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean
 
 MOVES = mofc.MOVES
@@ -27,8 +30,8 @@ class Window(NamedTuple):
 
     walls: np.ndarray
     """WALL where it cannot go, and else -WALL."""
-    ends: np.ndarray
-    """The charge for the way left from there."""
+    slopes: np.ndarray
+    """The distance to its goal, less its present one."""
     costs: np.ndarray
     later: np.ndarray
 
@@ -56,7 +59,8 @@ def _look_ahead(
                 for step in range(STEPS, 0, -1):
                     row = to_slot[world, agent, 0] + shifts[world, route, step - 1, 0]
                     col = to_slot[world, agent, 1] + shifts[world, route, step - 1, 1]
-                    _step_back(window, step, np.int16(row), np.int16(col))
+                    slope = _slope_at(board, world, agent, row, col)
+                    _step_back(window, step, np.int16(row), np.int16(col), np.int16(slope))
                 for own, move in enumerate((0, -SIDE, SIDE, -1, 1)):
                     out[world, agent, own, route] = window.costs[SIDE * SIDE // 2 + move]
 
@@ -71,18 +75,32 @@ def _read_map(board: Board, world: int, agent: int, window: Window) -> None:
         for col in range(SIDE):
             distance = np.int32(distances[line[col]])
             window.walls[row * SIDE + col] = WALL if distance == UNREACHABLE else -WALL
-            window.ends[row * SIDE + col] = AFTERWARD * min(max(distance - own, -STEPS), STEPS)
+            window.slopes[row * SIDE + col] = min(max(distance - own, -STEPS), STEPS)
 
 
 @lean
-def _step_back(window: Window, step: int, slot_row: np.int16, slot_col: np.int16) -> None:
+def _slope_at(board: Board, world: int, agent: int, down: int, right: int) -> int:
+    """The slope of a cell at any offset from the agent; FARTHEST if it cannot go there."""
+    here, distances = board.here[world, agent], board.distances[world, agent]
+    row, col = board.cells[world, here, 0] + down, board.cells[world, here, 1] + right
+    if not (0 <= row < board.extent[world, 0] and 0 <= col < board.extent[world, 1]):
+        return FARTHEST
+    there = int64(distances[board.vertex_at[world, row + MARGIN, col + MARGIN]])
+    return min(max(there - int64(distances[here]), -FARTHEST), FARTHEST)
+
+
+@lean
+def _step_back(
+    window: Window, step: int, slot_row: np.int16, slot_col: np.int16, slot_slope: np.int16
+) -> None:
     """Make `costs` those from `step` on, on the rows that the agent can reach by then."""
     first, last = (STEPS - step) * SIDE, (STEPS + step + 1) * SIDE
     costs, later, walls = window.costs[first:], window.later, window.walls[first:]
     rows, cols, weight = ROWS[first:], COLS[first:], np.int16(1 + AFTERWARD * (step == STEPS))
+    slopes = window.slopes[first:]
     if step == STEPS:
         for cell in range(last):
-            costs[cell] = window.ends[cell]
+            costs[cell] = AFTERWARD * slopes[cell]
     else:
         for cell in range(len(later)):
             later[cell] = window.costs[cell]
@@ -94,4 +112,5 @@ def _step_back(window: Window, step: int, slot_row: np.int16, slot_col: np.int16
             )
     for cell in range(last - first):
         astray = abs(np.int16(rows[cell] - slot_row)) + abs(np.int16(cols[cell] - slot_col))
+        astray = max(np.int16(astray), np.int16(slopes[cell] - slot_slope))
         costs[cell] = max(np.int16(costs[cell] + weight * astray), walls[cell])

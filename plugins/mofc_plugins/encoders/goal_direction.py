@@ -9,7 +9,7 @@ from attrs.validators import deep_iterable, ge, gt, le, lt
 from torch import Tensor, nn
 
 import mofc
-from mofc_plugins.encoders.outlook import Emphasis, facing, surroundings
+from mofc_plugins.encoders.binary_views import Emphasis, facing, surroundings
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import NOBODY
 from mofc_plugins.grid.kernel import kernel
@@ -30,7 +30,7 @@ class GoalDirection(mofc.Encoder):
     neighbours: int = attrs.field(default=8, validator=[gt(0), le(MAX_VIEW**2)])
     """The most agents in view that a communicator can reach, the nearest first."""
     turn: bool = True
-    """Whether each agent's view is rotated to face its goal, so that one lesson serves four ways."""
+    """Whether each view is rotated to face its goal, so that one lesson serves four ways."""
     falloff: float = attrs.field(default=0.45, validator=[ge(0), lt(1)])
     """Each cell of distance from the agent scales a cell's input down by this share."""
     last_action: bool = False

@@ -6,6 +6,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, Graph, fill_distances, graph_of
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.pibt import first_priorities
 
@@ -98,5 +99,5 @@ def _mark_runs(vertex_at: np.ndarray, blocked: int, runs: np.ndarray) -> None:
         for col in range(runs.shape[1] - 1, -1, -1):
             free = (free << 1) & 0xFFFFFFFF
             if vertex_at[row, col] != blocked:
-                first, free = np.int64(vertex_at[row, col]), free | 1
+                first, free = int64(vertex_at[row, col]), free | 1
             runs[row, col] = first << 32 | free

@@ -27,7 +27,7 @@ class GridEnvironment(mofc.Environment):
     shield_rounds: int = attrs.field(default=1, validator=ge(1))
     """Above 1, agents bid for contested cells with the score that they would lose."""
     shield_pull: float = attrs.field(default=0.0, validator=ge(0))
-    """While a team gains no ground, each step adds this to the score of a move toward the goal."""
+    """Each step that an agent has wasted, past three, adds this to its moves toward the goal."""
     shield_escape: float = attrs.field(default=0.0, validator=ge(0))
     """If above 0, deadlocks are left locally, in place of shaking a stalled team: an agent that
     has wasted about this many steps follows PIBT for a while, and two in a corridor swap."""

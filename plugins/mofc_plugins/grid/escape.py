@@ -4,7 +4,7 @@ import numpy as np
 
 from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.kernel import int64, kernel
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.swap import Scene, find_partners
 
@@ -51,7 +51,7 @@ def escaping(
             wanted = successors[here[agent], scores[world, agent].argmax()]
             if paired[agent] or wanted == NOWHERE:
                 continue
-            ahead, behind = find_partners(scene, agent, here[agent], np.int64(wanted))
+            ahead, behind = find_partners(scene, agent, here[agent], int64(wanted))
             partner = behind if ahead == NOBODY or paired[ahead] else ahead
             if partner == NOBODY or paired[partner]:
                 continue
@@ -72,6 +72,6 @@ def _rank(
     """Score the agent's moves by `sign` times the distance that they add."""
     distances = scene.distances[agent]
     for action, there in enumerate(scene.successors[here]):
-        slope = np.int64(distances[there]) - np.int64(distances[here])
+        slope = int64(distances[there]) - int64(distances[here])
         gain = -8 if there == NOWHERE else sign * slope + heat * noise[agent, action]
         out[agent, action] = URGENT * gain

@@ -4,8 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+int64: Callable[[Any], Any] = np.int64
+"""Widens a kernel's number. Unlike np.int64's, its result may stand where an int is declared."""
 
 
 def kernel(function: Function) -> Function:

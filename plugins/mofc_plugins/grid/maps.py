@@ -112,7 +112,7 @@ def _shelves(
     cols = np.zeros(width, dtype=bool)
     left, right = rng.integers(aisle, max(aisle, width // 5), 2, endpoint=True)
     while left + 1 < width - right:
-        length = max(2, shelf + rng.integers(-1, 2))
+        length = max(2, shelf + int(rng.integers(-1, 2)))
         cols[left : min(left + length, width - right)] = True
         left += length + aisle
     return rows[:, None] & cols

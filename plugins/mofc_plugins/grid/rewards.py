@@ -46,8 +46,8 @@ class Rewards:
     haste: float = attrs.field(default=0.0, validator=ge(0))
     """In that blame, a step is worth this much more to an agent on one of the longest trips."""
     foresight: float = attrs.field(default=0.0, validator=ge(0))
-    """Shaping of `formation` by a potential: this share of the track's tolls is refunded as the team
-    passes them. Otherwise, discounting makes a halt before a wall look cheaper than its door."""
+    """Shaping of `formation` by a potential: this share of the track's tolls is refunded as they
+    are passed. Otherwise, discounting makes a halt before a wall look cheaper than its door."""
 
     def signal(
         self, worlds: GridWorlds, costs: np.ndarray, gained: np.ndarray, arrives: np.ndarray

@@ -34,6 +34,9 @@ class Shield:
         fixed: np.ndarray | None = None,
     ) -> Moved:
         fixed = np.full_like(board.here, NOWHERE) if fixed is None else fixed
+        if self.pull:
+            urge = self.pull * (frustration - CALM_STEPS).clip(min=0)[..., None]
+            scores = (scores - urge * slopes(board)).astype(np.float32)
         if self.escape:
             noise = shaken(np.zeros_like(scores), np.ones(len(t)), t, self.seed)
             scores = escaping(board, scores, frustration, self.escape, noise)
@@ -41,8 +44,5 @@ class Shield:
         # A strict ranking can livelock. Once a team stops gaining ground, the shield samples the
         # ranking instead, and keeps to PIBT's own priorities, which let every agent lead in time.
         heat = (HEAT * (stalled - CALM_STEPS)).clip(0, HOTTEST)
-        if self.pull and heat.any():
-            urge = self.pull * (stalled - CALM_STEPS).clip(min=0)[:, None, None]
-            scores = (scores - urge * slopes(board)).astype(np.float32)
         rounds = np.where(heat > 0, 1, self.rounds)
         return move_shielded(board, shaken(scores, heat, t, self.seed), rounds, fixed)

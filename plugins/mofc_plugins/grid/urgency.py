@@ -12,10 +12,10 @@ def diameter(obstacles: np.ndarray, _: np.ndarray) -> np.ndarray:
     """About the longest shortest path in the map's largest part, by two searches; at least 1."""
     graph = graph_of(obstacles)
     labels = components(graph.successors)
-    far = (labels == np.bincount(labels).argmax()).argmax(keepdims=True)
+    far = np.flatnonzero(labels == np.bincount(labels).argmax())[:1]
     for _sweep in range(2):
         steps = distances_to(graph, far.astype(np.int32))[0]
-        far = np.where(steps == UNREACHABLE, 0, steps).argmax(keepdims=True)
+        far = np.array([np.where(steps == UNREACHABLE, 0, steps).argmax()])
     return np.maximum(steps[far], 1)
 
 

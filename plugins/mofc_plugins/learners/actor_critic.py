@@ -20,6 +20,7 @@ from mofc_plugins.learners.common import (
     shaped_costs,
     share,
 )
+from mofc_plugins.learners.dice import Dice
 from mofc_plugins.learners.gradient import GradientLearning
 from mofc_plugins.learners.memory import Memory
 from mofc_plugins.learners.network import RULED_OUT, Network, own_actions
@@ -86,7 +87,7 @@ class ActorCriticNetwork(Network):
     """Heads for the policy, the value and whether the agent is in another's way."""
 
     def __init__(self, parts: mofc.Parts, memory: Memory, temperature: float) -> None:
-        super().__init__(parts, memory, temperature)
+        super().__init__(parts, memory, Dice(temperature))
         shapes = self.shapes
         self.critic = parts.critic.build(shapes)
         self.actor = nn.Linear(shapes.features, shapes.objectives * shapes.actions)

@@ -18,6 +18,7 @@ from mofc_plugins.learners.common import (
     shaped_costs,
     share,
 )
+from mofc_plugins.learners.dice import Dice
 from mofc_plugins.learners.exploration import Exploration, Explorer
 from mofc_plugins.learners.gradient import GradientLearning
 from mofc_plugins.learners.memory import Memory
@@ -82,7 +83,7 @@ class DQN(mofc.Learner):
         return self.target_rate < 1 or self.target_every > 1
 
     def policy(self, parts: mofc.Parts) -> ValueNetwork:
-        return ValueNetwork(parts, self.memory, self.temperature)
+        return ValueNetwork(parts, self.memory, Dice(self.temperature))
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
         return DQNLearning(self, self.policy(parts), setting)

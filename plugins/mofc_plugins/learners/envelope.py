@@ -19,6 +19,7 @@ from mofc_plugins.learners.common import (
     shaped_costs,
     share,
 )
+from mofc_plugins.learners.dice import Dice
 from mofc_plugins.learners.envelope_loss import envelope_target, homotopy_loss, values_of
 from mofc_plugins.learners.envelope_steering import SteeredNetwork, settle, unsettled
 from mofc_plugins.learners.envelope_units import sized_by, with_worthwhile_progress
@@ -60,16 +61,15 @@ class Envelope(mofc.Learner):
     """Whether each objective is learnt in units of its usual step under the baseline."""
     caution: float = share(0.75)
     """A non-linear scalarizer is shown this quantile of the costs still to come."""
-    temperature: float = attrs.field(default=0.0, validator=ge(0))
-    """Of the trained policy's Boltzmann choice. Without the shield, it ends stand-offs."""
     precision: Precision = "auto"
     """Of the layers' products in training. `auto` is bfloat16 on a CPU that has it."""
     exploration: Exploration = attrs.Factory(Exploration)
     imitation: Imitation = attrs.Factory(Imitation)
+    dice: Dice = attrs.Factory(Dice)
 
     def policy(self, parts: mofc.Parts) -> ValueNetwork:
         if parts.scalarizer.linear:
-            return ValueNetwork(parts, temperature=self.temperature)
+            return ValueNetwork(parts, dice=self.dice)
         return SteeredNetwork(parts)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:

@@ -30,9 +30,9 @@ class Memory:
         if self.cell == "none":
             return Cell()
         cell = (_GRU if self.cell == "gru" else _LSTM)(features, self.width)
-        (gates,) = cell.children()
+        _, biases = (p for name, p in cell.named_parameters() if ".bias_" in name)
         with torch.no_grad():  # In both kinds of cell, the second gate is the one that keeps.
-            gates.bias_hh[self.width : 2 * self.width] += math.log(self.keep / (1 - self.keep))
+            biases[self.width : 2 * self.width] += math.log(self.keep / (1 - self.keep))
         return cell
 
 

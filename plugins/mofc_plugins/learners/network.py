@@ -9,13 +9,11 @@ import torch
 from torch import Tensor, nn
 
 import mofc
-from mofc_plugins.grid.simulator import shaken
-from mofc_plugins.grid.worlds import on_grid
+from mofc_plugins.learners.dice import NO_DICE, Dice
 from mofc_plugins.learners.memory import NO_MEMORY, Memory
 
 RULED_OUT = 1e4
 """The cost, in usual steps, that keeps an action from being chosen."""
-DICE_SEED = 2021
 
 
 @attrs.frozen(eq=False)
@@ -37,18 +35,15 @@ class Network(nn.Module, mofc.Policy):
 
     Its layers count each objective in units of that objective's usual step, `scales`, so that
     objectives of any size are learnt alike. Preferences stay in the objectives' own units.
-    Above a `temperature` of 0, an agent off its goal draws its move from the softmax of its scores.
     """
 
     scales: Tensor
     shapes: mofc.Shapes
     """What a head is built for."""
 
-    def __init__(
-        self, parts: mofc.Parts, memory: Memory = NO_MEMORY, temperature: float = 0.0
-    ) -> None:
+    def __init__(self, parts: mofc.Parts, memory: Memory = NO_MEMORY, dice: Dice = NO_DICE) -> None:
         super().__init__()
-        self.heat = temperature
+        self.dice = dice
         self.parts, self.objectives, shapes = parts, parts.objectives, parts.shapes
         self.register_buffer("scales", torch.ones(shapes.objectives))
         # A blank observation shows how wide each part's output is.
@@ -94,6 +89,7 @@ class Network(nn.Module, mofc.Policy):
         for t, features in enumerate(self.encoder(rows).unflatten(0, steps["ended"].shape)):
             seen = self._consult({key: value[t] for key, value in steps.items()}, memory)
             exchanges.append(self._exchange(features, seen, memory))
+            assert exchanges[-1].memory is not None
             memory = exchanges[-1].memory * ~steps["ended"][t, :, None, None]
         return mofc.Exchange(
             torch.cat([exchange.features for exchange in exchanges]),
@@ -104,11 +100,8 @@ class Network(nn.Module, mofc.Policy):
 
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         observation = self.parts.encoder.observation(worlds)
-        if self.heat:  # Dice that follow from the step and the agent alone, so that plans repeat.
-            step = on_grid(worlds, self).state
-            blank = np.zeros((*worlds.present.shape, self.shapes.actions), dtype=np.float32)
-            dice = shaken(blank, np.full(len(step.t), self.heat), step.t, DICE_SEED)
-            observation["dice"] = dice * (step.distances > 0)[..., None]
+        if self.dice != NO_DICE:
+            observation["dice"] = self.dice.roll(worlds)
         return observation
 
     def score(
@@ -174,10 +167,8 @@ class Network(nn.Module, mofc.Policy):
 class ValueNetwork(Network):
     """Acts greedily on its critic."""
 
-    def __init__(
-        self, parts: mofc.Parts, memory: Memory = NO_MEMORY, temperature: float = 0.0
-    ) -> None:
-        super().__init__(parts, memory, temperature)
+    def __init__(self, parts: mofc.Parts, memory: Memory = NO_MEMORY, dice: Dice = NO_DICE) -> None:
+        super().__init__(parts, memory, dice)
         self.critic = parts.critic.build(self.shapes)
 
     def estimate(

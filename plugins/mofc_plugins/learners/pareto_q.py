@@ -99,7 +99,7 @@ class ParetoLearning(mofc.Learning, mofc.Actor):
                 improved += {s: 0 for (s, a), paid in earlier if self._back_up(s, a, paid, later)}
 
     def _back_up(self, state: int, action: int, costs: Costs, after: int) -> bool:
-        """Merge the action's set, its costs plus each vector of the next state, into the state's."""
+        """Merge the action's costs plus each vector of the next state into the state's set."""
         fronts, changed = self.policy.fronts, False
         for future in [(0.0,) * len(costs)] if after == HOME else list(fronts.get(after, ())):
             total = tuple(round(now + later, 9) for now, later in zip(costs, future, strict=True))

@@ -1,4 +1,4 @@
-"""The policy of Pareto Q-learning: for each joint state, the best costs to go and how to get them."""
+"""The policy of Pareto Q-learning: each joint state's best costs to go, and how to get them."""
 
 import collections
 from collections.abc import Mapping

@@ -73,7 +73,8 @@ class SequenceReplay(Replay):
         oldest, worlds = self.added - len(self), self.arrays["priority"].shape[1]
         priorities = self.arrays["priority"][np.arange(oldest, self.added) % self.capacity]
         starts = len(self) - length + 1
-        chances = sum(priorities[t : t + starts] for t in range(length)[scored]).ravel() ** power
+        chances = np.sum([priorities[t : t + starts] for t in range(length)[scored]], axis=0)
+        chances = chances.ravel() ** power
         chances /= chances.sum()
         drawn = rng.choice(len(chances), count, p=chances)
         start, world = np.divmod(drawn, worlds)

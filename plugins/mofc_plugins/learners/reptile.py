@@ -55,7 +55,7 @@ class Reptile(mofc.Learner):
 
 
 class MetaLearning(mofc.Learning, mofc.Actor):
-    """Each task has its own worlds, replay and optimiser. As an actor, it is all their explorers."""
+    """Each task has its own worlds, replay and optimiser. It acts for all their explorers."""
 
     def __init__(
         self, options: Reptile, policy: mofc.Policy, tasks: Mapping[mofc.Learning, slice]

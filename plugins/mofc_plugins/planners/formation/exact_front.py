@@ -8,7 +8,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOWHERE, Graph
-from mofc_plugins.grid.kernel import kernel
+from mofc_plugins.grid.kernel import int64, kernel
 from mofc_plugins.planners.formation.deviation import (
     FormationPlanner,
     least_deviation,
@@ -114,7 +114,7 @@ class ExactFront(FormationPlanner):
                 if label != _PAUSED:
                     ceiling, points = int(search.labels[label, _DEVIATION]), points + 1
                     yield _paths_to(search, label, len(task.graph.cells))
-                request.report(f"{points} points of the front, {search.count[0]:,} labels")
+                request.report(f"{points} points of the front, {search.used[0]:,} labels")
             else:
                 raise OutOfTime
         raise OutOfMemory
@@ -139,7 +139,7 @@ class _Search(NamedTuple):
     digits: np.ndarray
     """int64 (agents,), what each agent's vertex is multiplied by in a key."""
     labels: np.ndarray
-    count: np.ndarray
+    used: np.ndarray
     """int64 (1,), the labels made."""
     numbers: np.ndarray
     """A hash table from keys to the rows of `records`."""
@@ -150,9 +150,9 @@ class _Search(NamedTuple):
 def _start(task: Task, digits: np.ndarray, capacity: int) -> _Search:
     labels, records = np.empty((capacity, 5), np.int32), np.empty((capacity, 3), np.int32)
     labels[0] = digits @ task.starts, 0, 0, total_deviation(task, task.starts[None]), 0
-    count = np.zeros(1, dtype=np.int64)
+    used = np.zeros(1, dtype=np.int64)
     return _Search(
-        task.goals, digits, labels, count, new_table(capacity), records, new_heap(capacity)
+        task.goals, digits, labels, used, new_table(capacity), records, new_heap(capacity)
     )
 
 
@@ -168,13 +168,13 @@ def _advance(
     search: _Search, graph: Graph, distances: np.ndarray, horizon: int, ceiling: int, work: int
 ) -> int:
     """Expand labels that can end below `ceiling` deviation. Returns one on the goals, or a code."""
-    goals, digits, labels, count, numbers, records, frontier = search
+    goals, digits, labels, used, numbers, records, frontier = search
     agents, cells = len(goals), graph.cells
     here, there, offsets = np.empty((3, agents), dtype=np.int32)
     actions = np.empty(agents, dtype=np.int32)
-    if not count[0]:
+    if not used[0]:
         number, new = intern(numbers, labels[0, _KEY])
-        count[0], records[0, _EXPANDED], records[0, _QUEUED] = 1, _NEVER, _NEVER
+        used[0], records[0, _EXPANDED], records[0, _QUEUED] = 1, _NEVER, _NEVER
         push(frontier, 0, 0)
 
     for _ in range(work):
@@ -192,7 +192,7 @@ def _advance(
             return label
 
         actions[0] = -1
-        agent = np.int64(0)
+        agent = int64(0)
         while True:
             agent = _next_move(graph.successors, here, there, actions, agent)
             if agent < 0:
@@ -200,18 +200,18 @@ def _advance(
             key = left = deviation = 0
             for each in range(agents):
                 key += digits[each] * there[each]
-                left = max(left, np.int64(distances[each, there[each]]))
+                left = max(left, int64(distances[each, there[each]]))
             for axis in range(2):
                 for each in range(agents):
                     offsets[each] = cells[there[each], axis] - cells[goals[each], axis]
-                centre = median_near(offsets, np.int64(offsets[0]))
+                centre = median_near(offsets, int64(offsets[0]))
                 for each in range(agents):
                     deviation += abs(offsets[each] - centre)
             total = paid + deviation
             least = total + still_to_come(deviation, agents)
             if least >= ceiling or step + left > horizon:
                 continue
-            if count[0] == len(labels):
+            if used[0] == len(labels):
                 return _FULL
             number, new = intern(numbers, key)
             if new:
@@ -220,8 +220,8 @@ def _advance(
             if beaten or total >= records[number, _EXPANDED]:
                 continue
             records[number, _QUEUED], records[number, _QUEUED_STEP] = total, step
-            child = count[0]
-            count[0] += 1
+            child = used[0]
+            used[0] += 1
             labels[child, _KEY], labels[child, _NUMBER], labels[child, _STEP] = key, number, step
             labels[child, _DEVIATION], labels[child, _PARENT] = total, label
             push(frontier, (step + left) << 44 | least << 16 | left, child)

@@ -26,9 +26,9 @@ class PIBTActor(mofc.Actor):
         board, scores = grid.board, -slopes(grid.board).astype(np.float32)
         for world, agents in enumerate(board.agents):
             here, successors = board.here[world, :agents], board.successors[world]
-            team = board.goals[world, :agents], board.distances[world, :agents]
+            goals, distances = board.goals[world, :agents], board.distances[world, :agents]
             seed = int(grid.state.t[world])
-            steering = steering_for(successors, *team, seed, skip=0.0, **self.rules)
+            steering = steering_for(successors, goals, distances, seed, skip=0.0, **self.rules)
             order = np.argsort(-board.priorities[world, :agents]).astype(np.int32)
             free, there = np.full_like(here, NOWHERE), np.empty_like(here)
             steer(steering, here, order, free, there, steering.trials)

@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import inner
 from mofc_plugins.planners.search.timetable import (
     END,
@@ -77,7 +78,7 @@ def impose(table: Timetable, bans: np.ndarray) -> None:
 @inner
 def lift(table: Timetable, bans: np.ndarray) -> None:
     for ban in range(len(bans)):
-        remove_stays(table, np.int64(bans[ban, 0]), np.int64(NOBODY))
+        remove_stays(table, int64(bans[ban, 0]), int64(NOBODY))
 
 
 @inner

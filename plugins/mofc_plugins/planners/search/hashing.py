@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mofc_plugins.grid.kernel import inlined, kernel
+from mofc_plugins.grid.kernel import inlined, int64, kernel
 
 ABSENT = -1
 """In place of a key's number."""
@@ -40,13 +40,13 @@ def clear_table(table: np.ndarray) -> None:
 @inlined
 def number_of(table: np.ndarray, key: int) -> int:
     """The key's number, or ABSENT."""
-    return max(table[_slot(table, np.int64(key)), _SERIAL] - table[-1, 1] - 1, ABSENT)
+    return max(table[_slot(table, int64(key)), _SERIAL] - table[-1, 1] - 1, ABSENT)
 
 
 @inlined
 def intern(table: np.ndarray, key: int) -> tuple[int, bool]:
     """The key's number, and whether this call added it."""
-    slot = _slot(table, np.int64(key))
+    slot = _slot(table, int64(key))
     new = table[slot, _SERIAL] <= table[-1, 1]
     if new:
         table[-1, 0] += 1
@@ -57,7 +57,7 @@ def intern(table: np.ndarray, key: int) -> tuple[int, bool]:
 @kernel
 def _slot(table: np.ndarray, key: int) -> int:
     mask, cleared = len(table) - 2, table[-1, 1]
-    slot = np.int64(np.uint64(key) * _GOLDEN >> np.uint64(32)) & mask
+    slot = int64(np.uint64(key) * _GOLDEN >> np.uint64(32)) & mask
     while table[slot, _SERIAL] > cleared and table[slot, _KEY] != key:
         slot = (slot + 1) & mask
     return slot
@@ -91,7 +91,7 @@ def intern_configuration(known: Configurations, row: np.ndarray) -> tuple[int, b
         key = (key + np.uint64(row[agent])) * _GOLDEN
         key ^= key >> np.uint64(29)
     while True:
-        number, new = intern(table, np.int64(key))
+        number, new = intern(table, int64(key))
         same = True
         for agent in range(len(row)):
             if new:

@@ -5,7 +5,7 @@ Row 0 holds the size. The caller checks `heap_room` before it pushes.
 
 import numpy as np
 
-from mofc_plugins.grid.kernel import inlined, kernel
+from mofc_plugins.grid.kernel import inlined, int64, kernel
 
 KEY, ITEM = range(2)
 
@@ -41,7 +41,7 @@ def least_key(heap: np.ndarray) -> int:
 @inlined
 def push(heap: np.ndarray, key: int, item: int) -> None:
     heap[0, 0] += 1
-    _rise(heap, heap[0, 0], np.int64(key), np.int64(item))
+    _rise(heap, heap[0, 0], int64(key), int64(item))
 
 
 @kernel
@@ -50,7 +50,7 @@ def pop(heap: np.ndarray) -> int:
     least, last = heap[1, ITEM], heap[0, 0]
     heap[0, 0] = last - 1
     # Sinking the hole to a leaf and raising the last pair from there halves the comparisons.
-    hole, child = np.int64(1), np.int64(2)
+    hole, child = int64(1), int64(2)
     while child < last:
         child += heap[child + 1, KEY] < heap[child, KEY]
         heap[hole, KEY], heap[hole, ITEM] = heap[child, KEY], heap[child, ITEM]

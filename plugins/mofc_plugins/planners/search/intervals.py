@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.planners.search.timetable import FOREVER
 
@@ -47,7 +48,7 @@ def overflowed(table: Intervals) -> bool:
 @lean
 def stay_after(table: Intervals, vertex: int, step: int) -> int:
     """The row of the vertex's first stay that begins after `step`."""
-    row, count = np.int64(table.spans[vertex].begin), table.spans[vertex].end + 1
+    row, count = int64(table.spans[vertex].begin), table.spans[vertex].end + 1
     count -= row
     while count > 1:
         half = count >> 1
@@ -76,13 +77,13 @@ def free_from(table: Intervals, vertex: int) -> int:
 def fits(table: Intervals, path: np.ndarray) -> bool:
     """Whether an agent could follow the path, and then stay at its end, without a collision."""
     for step in range(len(path)):
-        here, before = np.int64(path[step]), np.int64(path[max(step - 1, 0)])
+        here, before = int64(path[step]), int64(path[max(step - 1, 0)])
         if owner_at(table, here, step) != NOBODY:
             return False
         leaver = owner_at(table, here, step - 1)
         if leaver != NOBODY and leaver == owner_at(table, before, step):
             return False
-    return free_from(table, np.int64(path[-1])) < len(path)
+    return free_from(table, int64(path[-1])) < len(path)
 
 
 @lean
@@ -95,10 +96,10 @@ def lay(table: Intervals, agent: int, path: np.ndarray) -> None:
         if not final and path[step + 1] == vertex:
             continue
         span = spans[vertex]
-        if span.end + 1 == span.limit and not _enlarge(table, np.int64(vertex)):
+        if span.end + 1 == span.limit and not _enlarge(table, int64(vertex)):
             return
         span.end += 1
-        row = np.int64(span.end)
+        row = int64(span.end)
         while row > span.begin and stays[row - 1].first > first:
             stays[row] = stays[row - 1]
             row -= 1
@@ -117,7 +118,7 @@ def lift(table: Intervals, path: np.ndarray) -> None:
         if step and path[step - 1] == vertex:
             continue
         span = spans[vertex]
-        for row in range(stay_after(table, np.int64(vertex), step), span.end + 1):
+        for row in range(stay_after(table, int64(vertex), step), span.end + 1):
             stays[row - 1] = stays[row]
         span.end -= 1
 

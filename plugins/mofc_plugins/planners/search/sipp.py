@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE, RIGHT, UP
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean, roll
 from mofc_plugins.planners.search.heap import (
     clear_heap,
@@ -68,7 +69,7 @@ def find_path(
     if max(finish, distances[start]) > latest:
         return NO_PATH
     tally.searches += 1
-    search, row = np.int32(tally.searches), np.int64(spans[start].begin)
+    search, row = np.int32(tally.searches), int64(spans[start].begin)
     marks[row].search, marks[row].vertex, marks[row].arrival = search, start, 0
     clear_heap(frontier)
     push(frontier, 0, row << 32)
@@ -84,10 +85,10 @@ def find_path(
         tally.fuel -= 1
         here, evicted = marks[row].vertex, stays[row].first
         for action in range(UP, RIGHT + 1):
-            there = np.int64(successors[here, action])
+            there = int64(successors[here, action])
             if there == NOWHERE:
                 continue
-            left = np.int64(distances[there])
+            left = int64(distances[there])
             last_arrival = min(evicted, latest - left)
             if arrived >= last_arrival:
                 continue

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
-from mofc_plugins.grid.kernel import inlined
+from mofc_plugins.grid.kernel import inlined, int64
 from mofc_plugins.grid.lean import inner, lean
 
 FOREVER = 1 << 30
@@ -94,7 +94,7 @@ def remove_stays(table: Timetable, vertex: int, owner: int) -> None:
 def replace_path(table: Timetable, agent: int, old: np.ndarray, new: np.ndarray) -> None:
     """Swap an agent's path, int32 (steps + 1,) or empty. It stays on its last vertex forever."""
     for step in range(len(old)):
-        remove_stays(table, np.int64(old[step]), agent)
+        remove_stays(table, int64(old[step]), agent)
     first = 0
     for step in range(len(new) - 1):
         if new[step + 1] != new[step]:

@@ -39,7 +39,7 @@ def convoys(
     route = cheapest_route(task, leader, wall_price, deadline)
     graph = lane_along(task, route, deadline)
     ends = graph.vertices(task.graph.cells[np.stack([task.starts, task.goals])])
-    lane = task if graph is task.graph else task_on(graph, *ends, deadline)
+    lane = task if graph is task.graph else task_on(graph, ends[0], ends[1], deadline)
     rng, quiet = np.random.default_rng(request.seed), attrs.evolve(request, report=lambda _: None)
     for tolerance in TOLERANCES:
         marched = _march(lane, leader, graph.vertices(route), tolerance, rng, deadline)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.formation.formation_search.routing import (
     Router,
@@ -175,9 +176,7 @@ def _negotiate(
             if tries == most_tries:
                 return STUCK
             for index in range(min(count, len(conflicts))):
-                spot = spot_of(
-                    np.int64(conflicts[index, _VERTEX]), np.int64(conflicts[index, _STEP])
-                )
+                spot = spot_of(int64(conflicts[index, _VERTEX]), int64(conflicts[index, _STEP]))
                 prices[spot] = min(prices[spot] + _MARKUP, _TOP_PRICE)
             replace_path(traffic, agent, path, nothing)
             allowance += strain(router, agent, path, track)

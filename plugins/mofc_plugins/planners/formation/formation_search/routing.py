@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import inner
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search.timetable import END, LAST, NEXT, Timetable, meets
@@ -77,13 +78,13 @@ def route(
     successors, cells, homes, distances, prices, seen, nodes, buckets, budget = router
     heads, stays = traffic
     end, last = path[-1], len(path) - 1
-    end_row, end_col, end_distance = cells[end, 0], cells[end, 1], np.int64(distances[agent, end])
+    end_row, end_col, end_distance = cells[end, 0], cells[end, 1], int64(distances[agent, end])
 
     for bucket in range(_BUCKETS):
         buckets[bucket] = _NONE
     nodes[1, _VERTEX], nodes[1, _STEP], nodes[1, _BELOW], buckets[0] = path[0], 0, _NONE, 1
-    made = waiting = np.int64(1)
-    cost = furthest = np.int64(0)
+    made = waiting = int64(1)
+    cost = furthest = int64(0)
     limit, turn = min(budget[0], _NODES - 6), budget[0] % 5  # the turn varies how ties fall
     while waiting and made < limit and furthest <= last:
         node = buckets[cost & (_BUCKETS - 1)]
@@ -98,7 +99,7 @@ def route(
             continue
         slot_row, slot_col = homes[agent, 0] + track[step, 0], homes[agent, 1] + track[step, 1]
         for action in range(turn, turn + 5):
-            there = np.int64(successors[here, action - 5 * (action >= 5)])
+            there = int64(successors[here, action - 5 * (action >= 5)])
             if there == NOWHERE:
                 continue
             # But for swaps, a spot costs the same from every side, so the first way in is best.
@@ -107,7 +108,7 @@ def route(
             if (known <= made) & (nodes[known, _VERTEX] == there) & (nodes[known, _STEP] == step):
                 continue
             row, col = cells[there, 0], cells[there, 1]
-            nearer = abs(np.int64(distances[agent, there]) - end_distance)
+            nearer = abs(int64(distances[agent, there]) - end_distance)
             if max(abs(row - end_row) + abs(col - end_col), nearer) > last - step:
                 continue
             price = UNIT * (abs(row - slot_row) + abs(col - slot_col)) + prices[spot]

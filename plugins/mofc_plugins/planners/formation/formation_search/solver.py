@@ -43,14 +43,14 @@ class FormationSearch(FormationPlanner):
     """On a tiny instance, spend up to half of the time on finding and proving the optimum."""
 
     def search(self, task: Task, request: mofc.Request, deadline: mofc.Deadline) -> Found:
+        if self.exact and is_tiny(len(task.graph.cells), len(task.goals)):
+            best = ExactFront().search(task, request, share_of(deadline, 0.5))
+            if best.details.get("complete") or best.status == "unsolvable":
+                return attrs.evolve(best, details={})
         first = any_plan(task, request, deadline)
         if first.status != "solved" or first.paths is None:
             return attrs.evolve(first, lower_bounds={})
         details = {"first_plan_seconds": deadline.elapsed}
-        if self.exact and is_tiny(len(task.graph.cells), len(task.goals)):
-            best = ExactFront().search(task, request, share_of(deadline, 0.5))
-            if best.details.get("complete"):
-                return attrs.evolve(best, details=details)
 
         weight, agents = time_weight(request.preference), len(task.goals)
         bounds = int(task.shortest.max()), least_deviation(task)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, UP
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean, roll, shuffle
 from mofc_plugins.planners.paths.lacam.board import Board
 from mofc_plugins.planners.search.intervals import owner_at
@@ -34,7 +35,7 @@ def choose_group(team: Team, board: Board, sipp: Sipp, room: np.ndarray) -> int:
     """Write distinct agents to `room`, and count them: a delayed one, then others at random."""
     dice = sipp.dice
     way, group = WAYS[roll(dice, len(WAYS))], room[: SIZES[roll(dice, len(SIZES))]]
-    group[0], size = _delayed_agent(team, board, dice), np.int64(1)
+    group[0], size = _delayed_agent(team, board, dice), int64(1)
     for _ in range(2 * len(group)):
         if size == len(group):
             break
@@ -78,16 +79,16 @@ def _add_blockers(
     step = roll(dice, cost + 1)
     while step and step + distances[board.paths[agent, step]] >= cost:
         step = roll(dice, step)
-    here = np.int64(board.paths[agent, step])
+    here = int64(board.paths[agent, step])
     # The last stay on its goal is its own. Whoever makes the one before may be what it waits for.
     row = table.spans[goal].end - 2
     if row >= table.spans[goal].begin and table.stays[row].last + 1 >= cost:
-        size = _add(group, size, np.int64(table.stays[row].owner))
+        size = _add(group, size, int64(table.stays[row].owner))
     while here != goal and size < len(group):
         step += 1
         turn, onward, blocker = roll(dice, 4), here, NOBODY
         for side in range(4):
-            there = np.int64(successors[here, UP + (side + turn) % 4])
+            there = int64(successors[here, UP + (side + turn) % 4])
             if there != NOWHERE and distances[there] < distances[here]:
                 onward, blocker = there, owner_at(table, there, step)
                 leaver = owner_at(table, there, step - 1)
@@ -97,7 +98,7 @@ def _add_blockers(
                     break
         here, size = onward, _add(group, size, blocker)
     while row >= table.spans[goal].begin and table.stays[row].last >= step:
-        size = _add(group, size, np.int64(table.stays[row].owner))
+        size = _add(group, size, int64(table.stays[row].owner))
         row -= 1
     return size
 
@@ -116,7 +117,7 @@ def _add_crowd(
                 chosen = step
     if chosen >= 0:
         for action in range(5):
-            there = np.int64(sipp.successors[path[chosen], action])
+            there = int64(sipp.successors[path[chosen], action])
             if there != NOWHERE:
                 size = _add(group, size, owner_at(sipp.table, there, chosen + 1))
     return size

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean, roll
 from mofc_plugins.planners.paths.lacam.board import Board, copy_path, new_board, path_of
 from mofc_plugins.planners.paths.lacam.groups import SIZES, Team, choose_group, late_charge
@@ -67,13 +68,13 @@ def _replan(shop: Workshop, group: np.ndarray) -> bool:
     # Each draft starts at the least that it can cost, and the slack is what that leaves over.
     slack = 0
     for place, agent in enumerate(group):
-        goal_free = free_from(table, np.int64(team.goals[agent]))
+        goal_free = free_from(table, int64(team.goals[agent]))
         drafts.costs[place] = max(team.shortest[agent], goal_free)
         slack += board.costs[agent] - drafts.costs[place]
     for place, agent in enumerate(group):
         before, least = board.costs[agent], drafts.costs[place]
         latest = min(least + slack, max(before, team.step_limit), board.paths.shape[1] - 1)
-        start, goal = np.int64(team.starts[agent]), np.int64(team.goals[agent])
+        start, goal = int64(team.starts[agent]), int64(team.goals[agent])
         distances, path = team.distances[agent], drafts.paths[place]
         cost = find_path(sipp, distances, start, goal, latest, haste, path)
         if cost == NO_PATH:

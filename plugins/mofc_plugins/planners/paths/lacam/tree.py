@@ -15,6 +15,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean, roll, scramble, shuffle
 from mofc_plugins.grid.steering import ACTIONS, Steering, first_order, next_order, steer
 from mofc_plugins.planners.search.hashing import (
@@ -126,7 +127,7 @@ def _grow(tree: Tree, steering: Steering, bound: int, work: int) -> int:
     """Try up to `work` successors, in search of a plan whose loss is below `bound`."""
     nodes, agents = tree.nodes, len(tree.there)
     for _ in range(work):
-        node = np.int64(nodes[STACK].below)
+        node = int64(nodes[STACK].below)
         if node == STACK:
             return EXHAUSTED
         slack = bound - nodes[node].loss - nodes[node].remaining
@@ -167,7 +168,7 @@ def _fix_moves(tree: Tree, steering: Steering, node: int, slack: int) -> int:
         if occupant[target] != NOBODY and fixed[occupant[target]] == source:
             break
         slack -= source != goals[agent] or target != source
-        slack -= np.int64(distances[agent, target]) - np.int64(distances[agent, source])
+        slack -= int64(distances[agent, target]) - int64(distances[agent, source])
         if slack <= 0:
             break
         fixed[agent], reserved[target], occupant[source] = target, True, agent

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOWHERE
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import inner
 from mofc_plugins.planners.search.hashing import (
     Configurations,
@@ -121,11 +122,11 @@ def pass_back(nodes: Nodes, frontier: np.ndarray, node: int, query: int) -> None
         node = pending[count]
         facts[node].grown, link = False, facts[node].link
         while link:
-            source, link = np.int64(links[link, SOURCE]), links[link, NEXT_LINK]
+            source, link = int64(links[link, SOURCE]), links[link, NEXT_LINK]
             grew = False
             for agent in range(groups.shape[1]):
                 if groups[node, agent] != agent:
-                    grew |= couple(groups, source, agent, np.int64(groups[node, agent]))
+                    grew |= couple(groups, source, agent, int64(groups[node, agent]))
             if grew and not facts[source].grown:
                 facts[source].grown, pending[count] = True, source
                 count += 1

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.graph import NOBODY, NOWHERE, RIGHT, UP
+from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import inner, lean
 from mofc_plugins.planners.paths.odrm.nodes import (
     NEXT_LINK,
@@ -77,7 +78,7 @@ def advance(successors: np.ndarray, nodes: Nodes, stack: Stack, work: int) -> in
             return UNSOLVABLE
 
         item = pop(frontier)
-        node, partial = (item, NONE) if item >= 0 else (np.int64(stack.partials[~item].node), ~item)
+        node, partial = (item, NONE) if item >= 0 else (int64(stack.partials[~item].node), ~item)
         if facts[node].onward != NONE:
             _keep_path(nodes, node)
             counts[_DEPTH] -= 1
@@ -181,7 +182,7 @@ def _collides(
     collided = False
     for agent in range(len(here)):
         if here[agent] != NOWHERE:
-            left, arrived = np.int64(occupants[0, move[agent]]), np.int64(occupants[1, move[agent]])
+            left, arrived = int64(occupants[0, move[agent]]), int64(occupants[1, move[agent]])
             if arrived != NOBODY:
                 collided |= couple(groups, node, agent, arrived)
             if left != NOBODY and move[left] == here[agent]:
