@@ -15,6 +15,7 @@ FORMATION_TEACHER = {"solver": "formation-search", "options": {"edits": 3, "exac
 VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     "sacha": {
         "whole": {},
+        "untrained": {"steps": 1},
         "no neighbours' heuristics": {"encoder.subgroup": 1, "encoder.forecast": False},
         "no forecast": {"encoder.forecast": False},
         "dueling critic": {"critic": {"name": "dueling", "width": 32}},
@@ -63,9 +64,8 @@ def main(
         for index, (name, settings) in enumerate(VARIANTS[method].items()):
             runs[name] = folder = (out or Path(scratch)) / f"{method}-{index}"
             if not RunFolder(folder).summary.exists():
-                mofc.train(method, settings=settings | quiet, steps=steps, out=folder)
-        rules = ["forecast-rule"] * (method == Method.SACHA)
-        rows = mofc.evaluate(*runs.values(), *rules, shield=True, **test).rows
+                mofc.train(method, settings={"steps": steps} | settings | quiet, out=folder)
+        rows = mofc.evaluate(*runs.values(), shield=True, **test).rows
         bare = mofc.evaluate(runs["whole"], shield=False, **test).rows[0]
     names = {str(folder): name for name, folder in runs.items()}
     for row in (bare, *rows):

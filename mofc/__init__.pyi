@@ -1,6 +1,7 @@
 from . import testing as testing
 from .acting.controller import Controller as Controller
 from .acting.solver import ActorSolver as ActorSolver
+from .api.assigning import assign as assign
 from .api.checking import Verdict as Verdict
 from .api.checking import check as check
 from .api.evaluating import evaluate as evaluate

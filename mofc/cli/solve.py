@@ -72,6 +72,9 @@ def solve(
         int | None,
         typer.Option(metavar="N", help="The cells from each robot to the next. Default: 1."),
     ] = None,
+    assign: Annotated[
+        bool, typer.Option("--assign", help="Any robot may take any goal: deal them by distance.")
+    ] = False,
     cell_size: plan_files.CellSize = None,
     robot_radius: plan_files.RobotRadius = None,
     preference: options.Preference = None,
@@ -97,6 +100,10 @@ def solve(
     instance = files.read_instance(
         site, scen, agents, seed=seed, formation=formation, start=start, goal=goal, spacing=spacing
     )
+    if assign:
+        from mofc.api import assigning
+
+        instance = assigning.assign(instance)
     given = [map, scen, formation, solver, *site.parts, *(plugins or ())]
     outputs = Outputs(out or (), format, [Path(path) for path in given if path])
     if site.frame and cell_size is None and robot_radius is None:

@@ -65,6 +65,9 @@ class Worlds(ABC):
     def reset(self, worlds: np.ndarray) -> None:
         """Start new episodes in the worlds that a bool [W] marks."""
 
+    def persevere(self) -> None:  # noqa: B027
+        """Cut no episode short from now on, as training may where a team makes no headway."""
+
     def redirect(self, world: int, goals: np.ndarray) -> None:
         """Give one world's team the goals [agents, 2] from now on."""
         raise self._is_not_live()

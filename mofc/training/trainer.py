@@ -26,8 +26,9 @@ from mofc.training.policy_file import read_policy, save_policy
 POINTS = 100
 """How many points each training curve has."""
 CALIBRATION_EPISODES = 64
-FEW_FAILURES = 0.01
-"""Up to this share of failures, checkpoints are compared by their MIX alone."""
+FEW_FAILURES, FAILURE_WEIGHT = 0.05, 5
+"""Up to this share of failures, checkpoints are compared by their MIX, which each percent of
+failures makes this many percent worse."""
 
 
 @attrs.define
@@ -104,6 +105,8 @@ class Trainer:
 
     def _roll_out(self, actor: Actor, purpose: Purpose, episodes: int) -> Rollout:
         worlds = self.environment.build(self.objectives, episodes, random_stream(purpose))
+        if purpose == "validation":
+            worlds.persevere()
         return roll_out(actor, worlds, self.recipe.weights)
 
     def _share_done(self) -> float:
@@ -132,7 +135,8 @@ class Trainer:
             self._check_weights()
             point |= self.validate(policy)
             # Success comes first, so that a team cannot win by standing still.
-            rank = [max(1 - point["validation/success"], FEW_FAILURES), point["validation/mix"]]
+            failures, mix = 1 - point["validation/success"], point["validation/mix"]
+            rank = [max(failures, FEW_FAILURES), mix + abs(mix) * FAILURE_WEIGHT * failures]
             if rank <= progress.best:
                 progress.best, progress.best_steps = rank, progress.steps
                 self.best_weights = {k: v.cpu().clone() for k, v in policy.state_dict().items()}

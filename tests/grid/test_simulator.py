@@ -45,7 +45,7 @@ def test_without_the_shield_collisions_cancel_moves_by_the_published_rule(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_ranking_makes_the_shield_collide(seed, rounds):
     instances, rng = crowded(seed), np.random.default_rng(seed)
-    worlds = load(instances, shield_rounds=rounds, shield_pull=0.25)
+    worlds = load(instances, shield_rounds=rounds, shield_escape=2.0 * (rounds > 1))
     trail = [worlds.state.positions]
     for _ in range(60):
         outcome = worlds.step(rng.integers(3, size=(*worlds.present.shape, 5)))

@@ -26,8 +26,6 @@ class GridEnvironment(mofc.Environment):
     """Whether PIBT turns ranked moves into a joint move. Without it, collisions cancel moves."""
     shield_rounds: int = attrs.field(default=1, validator=ge(1))
     """Above 1, agents bid for contested cells with the score that they would lose."""
-    shield_pull: float = attrs.field(default=0.0, validator=ge(0))
-    """Each step that an agent has wasted, past three, adds this to its moves toward the goal."""
     shield_escape: float = attrs.field(default=0.0, validator=ge(0))
     """If above 0, deadlocks are left locally, in place of shaking a stalled team: an agent that
     has wasted about this many steps follows PIBT for a while, and two in a corridor swap."""
@@ -86,7 +84,7 @@ class GridEnvironment(mofc.Environment):
         return LiveWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
 
     def _shield(self, seed: int) -> Shield:
-        return Shield(self.shield_rounds, seed, self.shield_pull, self.shield_escape)
+        return Shield(self.shield_rounds, seed, self.shield_escape)
 
     def distances(self, instance: mofc.Instance, paths: np.ndarray) -> np.ndarray:
         graph = graph_of(instance.obstacles)

@@ -7,7 +7,6 @@ from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.escape import escaping
 from mofc_plugins.grid.graph import NOWHERE
 from mofc_plugins.grid.simulator import Moved, move_shielded, shaken
-from mofc_plugins.grid.views import slopes
 
 CALM_STEPS = 3
 HEAT = 0.05
@@ -21,7 +20,6 @@ class Shield:
 
     rounds: int
     seed: int = 0
-    pull: float = 0.0
     escape: float = 0.0
 
     def move(
@@ -34,9 +32,6 @@ class Shield:
         fixed: np.ndarray | None = None,
     ) -> Moved:
         fixed = np.full_like(board.here, NOWHERE) if fixed is None else fixed
-        if self.pull:
-            urge = self.pull * (frustration - CALM_STEPS).clip(min=0)[..., None]
-            scores = (scores - urge * slopes(board)).astype(np.float32)
         if self.escape:
             noise = shaken(np.zeros_like(scores), np.ones(len(t)), t, self.seed)
             scores = escaping(board, scores, frustration, self.escape, noise)

@@ -151,6 +151,9 @@ class GridWorlds(mofc.Worlds):
         self.episodes.record[list(given)] = self.state.distances[list(given)].sum(axis=1)
         self.episodes.stalled[list(given)] = 0
 
+    def persevere(self) -> None:
+        self.patience = math.inf
+
     def refresh(self) -> None:
         """Bring `state` up to date with the board."""
         self._read_board(np.zeros(len(self.present), dtype=bool), _history(self.state))

@@ -10,7 +10,7 @@ from mofc_plugins.grid.views import slopes
 from mofc_plugins.grid.worlds import on_grid
 
 SEED = 2021
-CALM_STEPS, MOST_STEPS = 2, 8
+CALM_STEPS, MOST_STEPS = 3, 8
 
 
 @attrs.frozen
@@ -22,7 +22,7 @@ class Dice:
     collided: float = attrs.field(default=0.0, validator=ge(0))
     """Added to that after a move that was cancelled."""
     pull: float = attrs.field(default=0.0, validator=ge(0))
-    """For each step that it has wasted, past two, a bonus on its moves toward the goal."""
+    """For each step that it has wasted, past three, a bonus on its moves toward the goal."""
 
     def roll(self, worlds: mofc.Worlds) -> np.ndarray:
         """[W, A, 5]. The noise follows from the step and the agent alone, so that plans repeat."""

@@ -57,6 +57,9 @@ class Envelope(mofc.Learner):
     shaping: float = attrs.field(default=1.0, validator=ge(0))
     """Progress refunds this many times what the baseline pays for it, so that discounting never
     makes waiting look cheaper than arriving."""
+    shaping_of: dict[str, float] = attrs.Factory(dict)
+    """By objective, a factor on that. A refund also hurries the team, so less is better for an
+    objective that the policy soon pays far less for than the baseline."""
     balance: bool = True
     """Whether each objective is learnt in units of its usual step under the baseline."""
     caution: float = share(0.75)
@@ -118,6 +121,8 @@ class EnvelopeLearning(GradientLearning):
     def _remember(self, transition: mofc.Transition, **more: np.ndarray) -> None:
         outcome, (chosen, executed) = transition.outcome, own_actions(transition)
         setting = with_worthwhile_progress(self.setting)
+        factors = [self.options.shaping_of.get(name, 1) for name in self.policy.objectives]
+        setting = attrs.evolve(setting, rates=setting.rates * factors)
         self.replay.add(
             {
                 **transition.observation,
