@@ -1,9 +1,10 @@
 """Conformance checks for plugin authors: `mofc.testing.check(MyPart())`."""
 
 import contextlib
-import copy
 from collections.abc import Callable, Iterator
 from typing import Any
+
+import attrs
 
 from mofc.composition.guards import guarded
 from mofc.composition.parts import make
@@ -54,8 +55,11 @@ def check(
         kinds = ", ".join(cls.__name__ for cls in CHECKS)
         raise InputError(f"{part!r} is no part. Give an instance of a subclass of {kinds}.")
     kind, name = interface.__name__.lower(), registry().name_of(type(part))
-    watched: Any = copy.copy(part)
-    object.__setattr__(watched, "__class__", guarded(kind, name, watched.__class__))
+    cls: type = type(part)
+    watched: Any = object.__new__(guarded(kind, name, cls))
+    fields = attrs.asdict(part, recurse=False) if attrs.has(cls) else {}  # type: ignore[arg-type]
+    for key, value in {**getattr(part, "__dict__", {}), **fields}.items():
+        object.__setattr__(watched, key, value)
     bench = Bench(
         kind,
         name,

@@ -14,6 +14,12 @@ from mofc.training.assembly import assemble
 
 LEARNERS = ["envelope", "sac", "dqn", "actor-critic"]
 ENCODERS = ["formation", "heuristic-attention", "guidance", "goal-direction", "mlp"]
+QUICK = {
+    "envelope": {"dice.pull": 0},
+    "sac": {"batch": 48, "sequence": 2},
+    "actor-critic": {"imitation": 0, "rollout": 1, "discount": 0.5, "memory.cell": "none"},
+    "reptile": {"inner": {"name": "dqn", "batch": 8, "memory": {"cell": "none"}}},
+}
 SMALL = {"environment": "mapf", "environment.side": 7, "environment.density": 0.1}
 
 
@@ -59,9 +65,7 @@ def test_each_combination_trains_or_is_refused_with_its_reason(learner):
 def test_each_learner_learns_to_walk_home(learner):
     settings = {"learner": learner, "encoder": "mlp", "encoder.view": 3, "critic": "dueling"}
     settings |= {"objectives": ["time"], "environment.agents": 1, "environment.shield": False}
-    settings |= (
-        {"learner.imitation": 0.0, "learner.rollout": 2} if learner == "actor-critic" else {}
-    )
+    settings |= {f"learner.{key}": value for key, value in QUICK.get(learner, {}).items()}
 
     def success(steps):
         learning, recipe, _ = trained(settings, 64, steps)

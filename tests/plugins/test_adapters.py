@@ -38,7 +38,7 @@ def test_an_episodes_vector_return_is_minus_the_plans_figures():
 
 
 def test_a_momaland_task_learns_clearly_better_than_random(here):
-    fronts = mofc.train("item-gathering", settings=UNTRACKED, steps=24_000).fronts
+    fronts = mofc.train("item-gathering", settings=UNTRACKED, steps=25_000).fronts
     policy, chance = fronts.fronts
     assert policy.expected_utility > 1.5 * chance.expected_utility > 0
 

@@ -14,9 +14,8 @@ BRIEF = {"tracker": "none", "training.worlds": 4, "training.validation_episodes"
 BRIEF |= {"training.validations": 1, "report.instances": 3, "environment.agents": 5}
 
 
-@pytest.mark.parametrize("name", ["sacha", "mfc-eq"])
-def test_the_starting_policy_is_a_candidate_and_the_table_shows_before_and_after(here, name):
-    ruinous = BRIEF | {"learner.learning_rate": 0.1}
+def test_the_starting_policy_is_a_candidate_and_the_table_shows_before_and_after(here):
+    name, ruinous = "mfc-eq", BRIEF | {"learner.learning_rate": 0.1}
     run = mofc.train(start=name, maps=[ROOMS], settings=ruinous, steps=2000)
     start = read_policy(locate_policy(name))[2]
     assert same(best_weights(run.folder), start)

@@ -20,11 +20,14 @@ from mofc_plugins.encoders.formation_facts import (
 )
 from mofc_plugins.encoders.formation_lookahead import STEPS, lookahead
 from mofc_plugins.grid.heading import anchors, heading
+from mofc_plugins.grid.neighbours import nearest
 from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, TURNS, slopes, views
 from mofc_plugins.grid.worlds import on_grid
 
 ROUTE = 4
 """How many shifts ahead agents read the track."""
+NEIGHBOURS = 3
+"""How many are listed, for a communicator or a critic."""
 UNIT = 32
 """Facts are stored as int8, in steps of 1 / UNIT."""
 
@@ -93,6 +96,7 @@ class FormationEncoder(mofc.Encoder):
             "moves": moves.astype(np.int8),
             "previous_actions": SEEN_MOVES[turns[:, None], step.actions].astype(np.int8),
         }
+        observation |= nearest(grid.board, self.view, NEIGHBOURS, turns[:, None])._asdict()
         if self.mask_walls:
             observation["allowed"] = np.take_along_axis(slopes(grid.board), moves, 2) != BLOCKED
         return observation

@@ -15,14 +15,16 @@ CALM_STEPS, MOST_STEPS = 3, 8
 
 @attrs.frozen
 class Dice:
-    """What is added to the scores of an agent off its goal. With all at 0, the policy is greedy."""
+    """What is added to an agent's scores. With all at 0, the policy is greedy."""
 
     temperature: float = attrs.field(default=0.0, validator=ge(0))
-    """Of its Boltzmann choice, in usual steps' costs."""
+    """Of its Boltzmann choice while it is off its goal, in usual steps' costs."""
     collided: float = attrs.field(default=0.0, validator=ge(0))
     """Added to that after a move that was cancelled."""
     pull: float = attrs.field(default=0.0, validator=ge(0))
     """For each step that it has wasted, past three, a bonus on its moves toward the goal."""
+    settle: float = attrs.field(default=0.0, validator=ge(0))
+    """While the whole team gains no ground, a bonus on staying for an agent on its goal."""
 
     def roll(self, worlds: mofc.Worlds) -> np.ndarray:
         """[W, A, 5]. The noise follows from the step and the agent alone, so that plans repeat."""
@@ -31,6 +33,7 @@ class Dice:
         noise = shaken(np.zeros(ways.shape, dtype=np.float32), np.ones(len(ways)), step.t, SEED)
         heat = (self.temperature + self.collided * step.blocked) * (step.distances > 0)
         urge = self.pull * (grid.episodes.frustration - CALM_STEPS).clip(0, MOST_STEPS)
+        urge += self.settle * (step.distances == 0) * (grid.episodes.stalled >= CALM_STEPS)[:, None]
         return (heat[..., None] * noise - urge[..., None] * ways).astype(np.float32)
 
 

@@ -152,7 +152,8 @@ class Network(nn.Module, mofc.Policy):
         def trial(worlds: Tensor, agents: Tensor, **changes: Tensor) -> Tensor:
             # Each agent gets a world to itself. Features serve every preference, so the one
             # that weighs the objectives alike stands for all.
-            rows = {key: observation[key][worlds, agents] for key in observation.keys() - changes}
+            own_keys = self.parts.shapes.observation.keys() - changes
+            rows = {key: observation[key][worlds, agents] for key in own_keys}
             alone = {key: value[:, None] for key, value in (rows | changes).items()}
             alone["neighbours"] = torch.full_like(alone["neighbours"], -1)
             own = None if memory is None else memory[worlds, agents, None]
