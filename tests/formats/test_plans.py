@@ -52,7 +52,8 @@ def fields(plan):
 
 def test_json_holds_every_field_of_a_plan(folder):
     for full, bare in ((FULL, tiny_plan()), (FULL.instance, tiny_plan().instance)):
-        assert all(value != fields(bare)[key] for key, value in fields(full).items())
+        alike = {key for key, value in fields(full).items() if value == fields(bare)[key]}
+        assert alike <= {"changes", "errands"}  # which are saved in test_changing_goals.py
     mofc.write_plan(FULL, "full.json")
     assert fields(mofc.read_plan("full.json")) == fields(FULL)
 

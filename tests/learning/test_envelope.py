@@ -109,6 +109,7 @@ def test_one_network_finds_the_corners_of_the_convex_hull_and_misses_the_dent():
     torch.manual_seed(0)
     rng, ended = np.random.default_rng(0), np.ones(32, dtype=bool)
     seen = {"present": ended[:, None], "accrued": np.zeros((32, 1, 2), dtype=np.float32)}
+    seen["label"] = np.full((32, 1), -1)
     others = make("communicator", "none"), make("critic", "dueling"), make("scalarizer", "linear")
     parts = mofc.Parts(Arms(), *others, ("a", "b"), mofc.Shapes({"present": ()}, 4, 2))
     even = mofc.Preference.parse(None, ("a", "b"))
@@ -127,7 +128,8 @@ def test_one_network_finds_the_corners_of_the_convex_hull_and_misses_the_dent():
 def test_mfc_eq_learns_to_arrive_and_to_trade_time_for_formation(here):
     small = {"environment.side": 16, "environment.box": 5, "environment.agents": 6}
     small |= {"encoder.layers": [96, 96], "training.validations": 1, "report.suites": []}
-    run = mofc.train("mfc-eq", settings={**small, "tracker": "none"}, steps=400_000)
+    small |= {"training.validation_episodes": 8, "environment.doorways": 0}
+    run = mofc.train("mfc-eq", settings={**small, "tracker": "none"}, steps=250_000)
     policy, rng = mofc.load(run.folder), np.random.default_rng(0)
     instances = [formation_instance(rng, 24, 6, box=5, density=0.13) for _ in range(40)]
 

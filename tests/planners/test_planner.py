@@ -27,7 +27,7 @@ def small_batches(monkeypatch):
 def test_tables_made_in_batches_hold_the_shortest_distances(small_batches):
     instance, onlooker = small_instance(0, 9, 12, 25), Onlooker()
     plan = run(onlooker, instance)
-    graph, _, _, tables, _ = onlooker.task
+    graph, tables = onlooker.task.graph, onlooker.task.distances
     for goal, table in zip(instance.goals.tolist(), tables, strict=True):
         reached = {tuple(c): d for c, d in zip(graph.cells.tolist(), table, strict=True) if d < 999}
         assert reached == distances_from(instance.obstacles, tuple(goal))

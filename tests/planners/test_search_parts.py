@@ -93,7 +93,7 @@ def test_reservations_find_the_first_conflict_of_each_pair():
 @pytest.mark.parametrize("seed", range(150))
 def test_paths_cost_what_brute_force_finds(seed):
     rng, finder = np.random.default_rng(seed), finder_for(small_instance(seed, 4, 4, agents=2))
-    graph, (start, second), (goal, _), _ = finder.task
+    graph, (start, second), (goal, _), *_ = finder.task
     other = random_walk(rng, graph, second, 6)
     finder.reservations.set(1, other)
     finder.penalties[1] = BARRED

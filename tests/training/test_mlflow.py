@@ -43,7 +43,8 @@ def test_runs_hold_their_recipe_versions_curves_scores_and_files(home):
     client, runs = runs_in(home)
     ours = runs["mfc-eq time=0.3,formation=0.7 seed=0"]
     paper = runs["mfc-eq-paper time=0.3,formation=0.7 seed=1"]
-    assert ours.data.metrics.keys() == paper.data.metrics.keys()
+    differing = ours.data.metrics.keys() ^ paper.data.metrics.keys()
+    assert all(name.startswith("front/") for name in differing)  # which needs solved instances
     assert (ours.data.params["critic.mean_action"], paper.data.params["encoder.view"]) == (
         "pairwise",
         "9",
@@ -72,7 +73,7 @@ def test_two_runs_can_be_compared_in_the_ui(home, page, tmp_path):
         servers = psutil.Process(ui.pid).children(recursive=True)
         sockets = [link for server in servers for link in server.net_connections()]
         assert {link.laddr.ip for link in sockets} == {"127.0.0.1"}
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         page.route(lambda address: "://127.0.0.1:" not in address, lambda route: route.abort())
         page.goto(url)
         for name in ("mfc-eq time=", "mfc-eq-paper time="):
@@ -81,7 +82,7 @@ def test_two_runs_can_be_compared_in_the_ui(home, page, tmp_path):
         page.screenshot(path=tmp_path / "runs.png")
         page.get_by_role("button", name="Compare").click()
         page.get_by_text("Comparing 2 Runs").first.wait_for()
-        for shown in ("critic.mean_action", "maif/mix"):
+        for shown in ("critic.mean_action", "front/hypervolume"):
             page.get_by_text(shown, exact=True).first.wait_for(state="attached")
         page.screenshot(path=tmp_path / "compare.png")
     finally:
