@@ -127,7 +127,8 @@ class _Unsteered(mofc.Actor):
     def score(
         self, observation: mofc.Observation, preference: np.ndarray, memory: None
     ) -> tuple[np.ndarray, None]:
-        return self.network.decide(observation, preference, memory).scores, None
+        scores = self.network.decide(observation, preference, memory).scores
+        return scores + observation.get("dice", 0), None
 
 
 def _slowdowns(folder: Path) -> Figures:

@@ -72,6 +72,10 @@ class Trainer:
     def run(self, watch: Callable[[Progress], None], stop: threading.Event) -> None:
         """Train until the budget is spent or `stop` is set. `watch` sees every step."""
         progress, schedule = self.progress, self.recipe.training
+        # Validating takes from a budget of time, so it is done at most once a minute.
+        validations = min(
+            schedule.validations, math.ceil(self.recipe.minutes or schedule.validations)
+        )
         saved = time.perf_counter()
         started = saved - progress.seconds
         progress.done = self._share_done()
@@ -87,7 +91,7 @@ class Trainer:
             before, now = progress.done, time.perf_counter()
             progress.seconds = now - started
             progress.done = self._share_done()
-            validate = _passed_mark(before, progress.done, schedule.validations)
+            validate = _passed_mark(before, progress.done, validations)
             if validate or _passed_mark(before, progress.done, POINTS):
                 self._record(validate)
             if validate or now - saved > schedule.checkpoint_seconds:

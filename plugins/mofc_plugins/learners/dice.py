@@ -1,4 +1,4 @@
-"""How a trained policy gets out of loops and stand-offs, from what each agent knows of itself."""
+"""How a trained policy gets out of loops and stand-offs."""
 
 import attrs
 import numpy as np
@@ -22,9 +22,7 @@ class Dice:
     collided: float = attrs.field(default=0.0, validator=ge(0))
     """Added to that after a move that was cancelled."""
     pull: float = attrs.field(default=0.0, validator=ge(0))
-    """For each step that it has wasted, past three, a bonus on its moves toward the goal."""
-    settle: float = attrs.field(default=0.0, validator=ge(0))
-    """While the whole team gains no ground, a bonus on staying for an agent on its goal."""
+    """A bonus on heading for the goal, for each step past three that it or its team has wasted."""
 
     def roll(self, worlds: mofc.Worlds) -> np.ndarray:
         """[W, A, 5]. The noise follows from the step and the agent alone, so that plans repeat."""
@@ -32,8 +30,8 @@ class Dice:
         step, ways = grid.state, slopes(grid.board)
         noise = shaken(np.zeros(ways.shape, dtype=np.float32), np.ones(len(ways)), step.t, SEED)
         heat = (self.temperature + self.collided * step.blocked) * (step.distances > 0)
-        urge = self.pull * (grid.episodes.frustration - CALM_STEPS).clip(0, MOST_STEPS)
-        urge += self.settle * (step.distances == 0) * (grid.episodes.stalled >= CALM_STEPS)[:, None]
+        wasted = np.maximum(grid.episodes.frustration, grid.episodes.stalled[:, None])
+        urge = self.pull * (wasted - CALM_STEPS).clip(0, MOST_STEPS)
         return (heat[..., None] * noise - urge[..., None] * ways).astype(np.float32)
 
 

@@ -71,9 +71,7 @@ class Envelope(mofc.Learner):
     dice: Dice = attrs.Factory(Dice)
 
     def policy(self, parts: mofc.Parts) -> ValueNetwork:
-        if parts.scalarizer.linear:
-            return ValueNetwork(parts, dice=self.dice)
-        return SteeredNetwork(parts)
+        return (ValueNetwork if parts.scalarizer.linear else SteeredNetwork)(parts, dice=self.dice)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:
         if not self.balance:

@@ -15,6 +15,7 @@ import torch
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.learners.dice import Dice
 from mofc_plugins.learners.envelope_loss import Repeated, repeat
 from mofc_plugins.learners.network import ValueNetwork
 from mofc_plugins.learners.replay import Replay
@@ -30,9 +31,9 @@ PULL = 10.0
 class SteeredNetwork(ValueNetwork):
     """`score` follows the scalarizer. `decide`, which explores, takes weights as a plain sum."""
 
-    def __init__(self, parts: mofc.Parts) -> None:
+    def __init__(self, parts: mofc.Parts, dice: Dice) -> None:
         linear = mofc.registry().get("scalarizer", "linear")()
-        super().__init__(attrs.evolve(parts, scalarizer=linear))
+        super().__init__(attrs.evolve(parts, scalarizer=linear), dice=dice)
         self.scalarizer, count = parts.scalarizer, parts.shapes.objectives
         self.rates = nn.Sequential(
             nn.Linear(self.shapes.features + count, 64), nn.ReLU(), nn.Linear(64, 3 * count)
@@ -69,7 +70,7 @@ class SteeredNetwork(ValueNetwork):
         seen = self.tensors(observation)
         weights, bias = self._steer(seen, self.scales.new_tensor(preference))
         decision = self.decide(observation, weights.cpu().numpy(), memory, bias.cpu().numpy())
-        return decision.scores, decision.memory
+        return decision.scores + observation.get("dice", 0), decision.memory
 
     @torch.no_grad()
     def _steer(
