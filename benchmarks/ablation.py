@@ -58,7 +58,8 @@ def main(
 ) -> None:
     """Train each variant from seed 0, and test its last weights with the shield."""
     quiet = {"tracker": "none", "report.suites": [], "training.validations": 1}
-    test, found = TESTS[method] | {"instances": instances, "tracker": "none"}, {}
+    test: dict[str, Any] = {**TESTS[method], "instances": instances, "tracker": "none"}
+    found = {}
     with tempfile.TemporaryDirectory() as scratch:
         runs = {}
         for index, (name, settings) in enumerate(VARIANTS[method].items()):

@@ -36,7 +36,7 @@ class Controller:
             raise InputError("A controller takes new goals as they come: pass them to step().")
         self._actor, self._environment, self._objectives = actor, environment, objectives
         self._following, self._seed, self._preference = following, seed, preference
-        self._goals = instance.goals
+        self._goals, self._under_way = instance.goals, False
         self._begin(instance)
 
     def step(
@@ -85,7 +85,7 @@ class Controller:
         self._site: Instance = site
         self._driver: Driver = Driver(self._actor, worlds)
         self._queues: Queues = Queues(site.agents)
-        self._under_way: bool = False
+        self._under_way = False
 
     def _aim(self, positions: np.ndarray) -> None:
         """Set the goals. A robot that cannot reach its own has its position for one."""
