@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs reproduce
 
 demo: .venv/installed
 	$(BIN)/mofc train --recipe mfc-eq --preference 0.3,0.7
@@ -17,7 +17,11 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 docs: .venv/installed-dev
+	$(BIN)/python scripts/reference.py
 	$(BIN)/zensical build --strict
+
+reproduce: .venv/installed
+	$(BIN)/python -m benchmarks reproduce $(if $(MAPS),--maps "$(MAPS)") $(if $(QUICK),--quick)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -23,6 +23,7 @@ nav:
       - fine-tuning.md
       - communication.md
   - Results:
+      - results.md
       - evaluation.md
       - pareto.md
       - viewer.md
@@ -31,3 +32,5 @@ nav:
       - plugins.md
       - adapters.md
       - architecture.md
+  - speed.md
+  - reference.md

@@ -1,36 +1,24 @@
+import importlib
+
 import typer
 
-from benchmarks import (
-    ablation,
-    adaptation,
-    cbs,
-    deep_sea,
-    devices,
-    lacam,
-    objectives,
-    policies,
-    simulator,
+BENCHMARKS = (
+    *("timings", "scaling", "devices"),
+    *("simulator", "lacam", "cbs", "policies", "deep-sea"),
+    *("objectives", "ablation", "adaptation", "reproduce"),
 )
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
+for name in BENCHMARKS:
+    app.command(name)(importlib.import_module(f"benchmarks.{name.replace('-', '_')}").main)
 
 
-@app.callback()
-def benchmarks() -> None:
-    """Time mofc beside its peers. Use a quiet machine."""
+@app.callback(invoke_without_command=True)
+def benchmarks(context: typer.Context) -> None:
+    """Time mofc, alone and beside its peers. Use a quiet machine. The default is `timings`."""
+    if context.invoked_subcommand is None:
+        importlib.import_module("benchmarks.timings").main()
 
 
-for module in (
-    simulator,
-    lacam,
-    cbs,
-    policies,
-    objectives,
-    deep_sea,
-    devices,
-    ablation,
-    adaptation,
-):
-    app.command(module.__name__.rpartition(".")[2].replace("_", "-"))(module.main)
-
-app()
+if __name__ == "__main__":
+    app()

@@ -20,6 +20,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # A full disk names no file, and the draft's name helps nobody.
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

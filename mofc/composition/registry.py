@@ -85,7 +85,7 @@ class Registry:
                 with _blaming(package):
                     module = point.load()
                 self.add(module, package)
-            except PluginError as error:
+            except (PluginError, InputError) as error:
                 log.warning("%s It is left out; the other plugins still work.", error)
 
     def names(self, kind: str) -> list[str]:
@@ -142,6 +142,8 @@ def _offers(plugin: object) -> dict[tuple[str, str], Any]:
 def _blaming(plugin: str) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except (Exception, SystemExit) as error:
         raise PluginError(
             f"The plugin {plugin} failed to load ({type(error).__name__}: {error}). "

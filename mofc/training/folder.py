@@ -18,6 +18,7 @@ from mofc.composition.recipe_file import read_recipe
 from mofc.composition.registry import registry
 from mofc.errors import InputError
 from mofc.storage import replacing, write_json, write_text
+from mofc.training.manifest import read_manifest
 
 FORMAT = 1
 LOCK = ".lock"
@@ -116,13 +117,7 @@ class RunFolder:
 
     def read_identity(self) -> dict[str, Any]:
         """The run's `key` in the tracker, the `home` that it was started from and its `plugins`."""
-        try:
-            identity = json.loads(self.identity.read_bytes())
-            if identity["mofc_format"] > FORMAT:
-                raise InputError(f"The run {self.path} was made by a newer mofc. Upgrade mofc.")
-            return {key: identity[key] for key in ("key", "home", "plugins")}
-        except (json.JSONDecodeError, KeyError, TypeError) as error:
-            raise InputError(f"{self.identity} is damaged ({error}). Restore a copy.") from None
+        return read_manifest(self.identity, FORMAT, "key", "home", "plugins")
 
     def read_summary(self) -> dict[str, Any]:
         try:
@@ -144,7 +139,11 @@ class RunFolder:
                 "Give the folder that `mofc train` printed, or start anew with --recipe."
             )
         registry().require(self.read_identity()["plugins"], f"The run {self.path}")
-        before, after = read_recipe(self.recipe), read_recipe(self.recipe, changes)
+        try:
+            before = read_recipe(self.recipe)
+        except InputError as error:
+            raise InputError(f"{self.recipe} is damaged, so restore a copy. {error}") from None
+        after = read_recipe(self.recipe, changes)
         if before != attrs.evolve(
             after, steps=before.steps, minutes=before.minutes, tracker=before.tracker
         ):

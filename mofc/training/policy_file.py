@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -38,6 +39,7 @@ def save_policy(
         "training": json.dumps(training),
     }
     tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
+    metadata["checksum"] = _checksum(tensors)
     with replacing(path) as file:
         file.write(safetensors.torch.save(tensors, metadata))
 
@@ -62,6 +64,8 @@ def read_policy(path: Path) -> tuple[Recipe, Shapes, dict[str, Tensor]]:
                 f"The policy {path} has format {metadata['mofc_format']}, and this mofc reads up "
                 f"to {FORMAT}. Upgrade mofc."
             )
+        if metadata["checksum"] != _checksum(weights):
+            raise ValueError("its weights fail their checksum")
         registry().require(json.loads(metadata["plugins"]), f"The policy {path}")
         sizes = json.loads(metadata["shapes"])
         sizes["observation"] = {key: tuple(shape) for key, shape in sizes["observation"].items()}
@@ -73,3 +77,8 @@ def read_policy(path: Path) -> tuple[Recipe, Shapes, dict[str, Tensor]]:
             f"{path} is cut short, damaged or not a mofc policy ({error}). "
             "Copy it again, or give a run's folder or its policy.safetensors."
         ) from None
+
+
+def _checksum(weights: Mapping[str, Tensor]) -> str:
+    """safetensors has none, and damaged weights would load and act."""
+    return str(zlib.crc32(b"".join(weights[name].numpy().tobytes() for name in sorted(weights))))

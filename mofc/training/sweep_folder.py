@@ -1,6 +1,5 @@
 """A sweep's folder: a list of trials, and a run's folder for each."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import attrs
 from mofc.errors import InputError
 from mofc.storage import write_json
 from mofc.training.folder import RunFolder
+from mofc.training.manifest import read_manifest
 
 FORMAT = 1
 
@@ -53,10 +53,4 @@ class SweepFolder:
         return min(runs, key=lambda run: RunFolder(run).read_summary()["best"])
 
     def _read(self) -> dict[str, Any]:
-        try:
-            content = json.loads(self.manifest.read_bytes())
-            if content["mofc_format"] > FORMAT:
-                raise InputError(f"The sweep {self.path} was made by a newer mofc. Upgrade mofc.")
-            return {key: content[key] for key in ("key", "variants")}
-        except (json.JSONDecodeError, KeyError, TypeError) as error:
-            raise InputError(f"{self.manifest} is damaged ({error}). Restore a copy.") from None
+        return read_manifest(self.manifest, FORMAT, "key", "variants")

@@ -36,6 +36,13 @@ def last_weights(folder):
     return torch.load(folder / "checkpoint.pt", weights_only=True)["learning"]["policy"]
 
 
+def steps_saved(folder):
+    checkpoint = folder / "checkpoint.pt"
+    return (
+        torch.load(checkpoint, weights_only=True)["progress"]["steps"] if checkpoint.exists() else 0
+    )
+
+
 def best_weights(folder):
     return safetensors.torch.load_file(folder / "policy.safetensors")
 

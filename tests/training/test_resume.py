@@ -4,25 +4,26 @@ import time
 
 import attrs
 import pytest
-import torch
 from mlflow import MlflowClient
 
 import mofc
 from mofc_plugins.learners.envelope import EnvelopeLearning
-from tests.training.runs import SMALL, UNTRACKED, best_weights, last_weights, same, start, words
+from tests.training.runs import (
+    SMALL,
+    UNTRACKED,
+    best_weights,
+    last_weights,
+    same,
+    start,
+    steps_saved,
+    words,
+)
 
 
 def wait_for(condition, process):
     while not condition():
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.01)
-
-
-def steps_saved(folder):
-    checkpoint = folder / "checkpoint.pt"
-    return (
-        torch.load(checkpoint, weights_only=True)["progress"]["steps"] if checkpoint.exists() else 0
-    )
 
 
 def test_a_run_that_is_killed_and_interrupted_ends_as_an_unbroken_one(here):

@@ -6,14 +6,22 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 
+import mofc
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 int64: Callable[[Any], Any] = np.int64
 """Widens a kernel's number. Unlike np.int64's, its result may stand where an int is declared."""
 
 
-def kernel(function: Function) -> Function:
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+def kernel(function: Function, **options: bool) -> Function:
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    except RuntimeError:
+        raise mofc.InputError(
+            "Compiled code cannot be kept, since both mofc's folder and your cache folder are "
+            "read-only. Set NUMBA_CACHE_DIR to a folder that you may write to."
+        ) from None
 
 
 def inlined(function: Function) -> Function:

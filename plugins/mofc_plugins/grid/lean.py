@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from mofc_plugins.grid.kernel import Function
+from mofc_plugins.grid.kernel import Function, kernel
 
 
 def lean(function: Function) -> Function:
@@ -11,7 +11,7 @@ def lean(function: Function) -> Function:
 
     An ordinary kernel takes an atomic reference to every array that it hands on.
     """
-    return numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function)
+    return kernel(function, _nrt=False)
 
 
 def inner(function: Function) -> Function:

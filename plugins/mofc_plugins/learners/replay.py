@@ -79,7 +79,12 @@ class SequenceReplay(Replay):
         drawn = rng.choice(len(chances), count, p=chances)
         start, world = np.divmod(drawn, worlds)
         rows = (oldest + start + np.arange(length)[:, None]) % self.capacity
-        runs = {key: array[rows, world] for key, array in self.arrays.items()}
+        # Early in a curriculum, most places for agents are empty in every world.
+        team = slice(1 + self.arrays["present"][rows, world].nonzero()[2].max(initial=0))
+        runs = {
+            key: array[rows, world, team] if array.ndim > 2 else array[rows, world]
+            for key, array in self.arrays.items()
+        }
         return {**runs, "place": rows * worlds + world}, chances[drawn]
 
     def prioritise(self, places: np.ndarray, errors: np.ndarray) -> None:

@@ -1,0 +1,94 @@
+"""Every command and public function, each in a process of its own."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.timings.calls import CALLS
+from benchmarks.timings.inputs import COMMANDS, SIZES, write_inputs
+from mofc.cli.options import Json, names, print_json
+
+ROOT = Path(__file__).parents[2]
+COLUMNS = ("cold", "small", "large", "peak_mb")
+LEGEND = """Seconds. For a command, cold is its first run after an install, with nothing compiled.
+For a function, it is the first call in a process. Both are on the small input. Peak memory is that
+of the largest process on the large one."""
+
+
+def main(
+    only: Annotated[
+        str | None, typer.Option(metavar="A,B…", help="Those whose names hold one of these.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Time every command and public function: small and large, cold and warm, with peak memory."""
+    words, found = names(only) or [""], {}
+    log = sys.stderr if as_json else sys.stdout
+    print(LEGEND, f"{'':<32}" + "".join(f"{c:>10}" for c in COLUMNS), sep="\n", file=log)
+    with tempfile.TemporaryDirectory() as scratch:
+        for size in SIZES:
+            write_inputs(Path(scratch, size), SIZES[size])
+        jobs = {f"mofc {name}": (_command, line) for name, line in COMMANDS.items()}
+        jobs |= {f"mofc.{name}": (_function, name) for name in CALLS}
+        for name, (measure, what) in jobs.items():
+            if any(word in name for word in words):
+                found[name] = dict(zip(COLUMNS, measure(what, Path(scratch)), strict=True))
+                figures = "".join(f"{value:>10.3g}" for value in found[name].values())
+                print(f"{name:<32}{figures}", file=log, flush=True)
+    if as_json:
+        print_json(found)
+
+
+def _command(line: str, scratch: Path) -> tuple[float, ...]:
+    with tempfile.TemporaryDirectory() as kernels:
+        runs = [
+            _run(
+                ["mofc", *shlex.split(line.format(n=SIZES[size], new=f"new-{time.time_ns()}"))],
+                scratch / size,
+                NUMBA_CACHE_DIR=kernels,
+            )
+            for size in ("small", *SIZES)
+        ]
+    return *(seconds for seconds, _, _ in runs), runs[-1][1]
+
+
+def _function(name: str, scratch: Path) -> tuple[float, ...]:
+    small, large = (
+        _run(["benchmarks.timings.calls", name, size], scratch / size) for size in SIZES
+    )
+    return *json.loads(small[2]), json.loads(large[2])[1], large[1]
+
+
+def _run(module: list[str], folder: Path, **variables: str) -> tuple[float, float, bytes]:
+    """Its seconds, peak megabytes and output. `mofc ui` is stopped once it answers."""
+    started, environment = time.perf_counter(), os.environ | variables | {"PYTHONPATH": str(ROOT)}
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(
+            [sys.executable, "-m", *module],
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+        ) as process,
+    ):
+        assert process.stdout
+        if serves := module[1] == "ui":
+            output = process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+        else:
+            output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        if status and not (serves and output):
+            errors.seek(0)
+            sys.exit(f"{shlex.join(module)} failed:\n{errors.read().decode()}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024, output
