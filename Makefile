@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 docs: .venv/installed-dev
 	$(BIN)/python scripts/reference.py
 	$(BIN)/zensical build --strict
+	$(BIN)/python -m pytest --numprocesses 2 tests/manual/examples_run.py
 
 reproduce: .venv/installed
 	$(BIN)/python -m benchmarks reproduce $(if $(MAPS),--maps "$(MAPS)") $(if $(QUICK),--quick)

@@ -8,7 +8,7 @@ BENCHMARKS = (
     *("objectives", "ablation", "adaptation", "reproduce"),
 )
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for name in BENCHMARKS:
     app.command(name)(importlib.import_module(f"benchmarks.{name.replace('-', '_')}").main)
 

@@ -54,7 +54,8 @@ def _beside_dhc(rng: np.random.Generator) -> dict[str, float]:
     recipe = read_recipe("dhc-paper")
     untrained = recipe.make("learner").policy(assemble(recipe))
     solvers = {name: mofc.load(name) for name in ("sacha", "sacha-c")}
-    solvers["dhc-paper"] = mofc.ActorSolver(untrained, recipe.make("environment"))
+    environment, objectives = recipe.make("environment"), recipe.make_objectives()
+    solvers["dhc-paper"] = mofc.ActorSolver(untrained, environment, objectives)
     rates: dict[str, list[float]] = {name: [] for name in solvers}
     for _ in range(ROUNDS):
         teams = [scatter(rng, maps.random(rng, 64, 64, 0.1), AGENTS) for _ in range(WORLDS)]

@@ -34,7 +34,7 @@ GROWS = {
 
 
 def main(as_json: Json = False) -> None:
-    """The factor by which each grows. A solver's job is its agents × area: one distance map each."""
+    """Seconds and peak memory, on newly drawn tasks. `lacam` stops at its first plan."""
     found = {}
     for name, sizes in GROWS.items():
         usual = _alone(name, USUAL)

@@ -98,7 +98,7 @@ class Study:
             write_json(self._file(entrant, name), found.to_json())
 
     def evaluation(self, name: str) -> mofc.Evaluation:
-        """All entrants on a suite. The bound is on the first one's instances, which are the most."""
+        """All entrants on a suite. The bound is on the first one's instances."""
         entrants = [entrant for entrant in self.entrants if name in entrant.suites]
         saved = [json.loads(self._file(entrant, name).read_bytes()) for entrant in entrants]
         first, suite = saved[0], self._suite(name)

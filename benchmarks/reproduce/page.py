@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import attrs
+
 import mofc
 from benchmarks.reproduce.entrants import FORMATION, Entrant, Study
 from mofc.evaluation.results import Row
@@ -19,14 +21,14 @@ instances a cell. ± gives a 95% interval, and *published* rows are the authors'
 - The published instances were not released. Ours are drawn by the same rules, each formation \
 task with a map of its own, and many rows have fewer than the published 100 or 300.
 - We charge a failure its cost at the step limit. The published formation averages appear to cover \
-solved instances only, so a row that fails often looks far worse here than there.
+solved instances only, so compare those with "MIX where solved".
 - Planners get one core and the seconds below, where the thesis gives 20 to 300. Ours plan again \
 when the formation changes; the published ones appear not to.
 - Our policies run behind the collision shield unless a row says "no shield". The published ones \
 have none.
-- The `-paper` recipes are trained here, for minutes on a CPU. The thesis gives no training length. \
-The curriculum of `sacha-paper` ends at 8 agents on 25×25, where the published one goes on to 72 on \
-100×100.
+- The `-paper` recipes are trained here, for minutes on a CPU. The thesis gives no training \
+length. The curriculum of `sacha-paper` ends at 8 agents on 25×25, where the published one goes on \
+to 72 on 100×100.
 """
 TITLES = {
     "maif": "Moving in formation",
@@ -86,8 +88,19 @@ def _formation(found: mofc.Evaluation) -> Iterator[str]:
     columns = {label.removesuffix(" agents"): label for label in found.preferences}
     for figure, title in FORMATION_FIGURES.items():
         yield _figure(found.rows, figure, title, columns | {"All": ""})
+    failing = [
+        row for row in found.rows if row.kind == "solver" and row.overall["success"].mean < 1
+    ]
+    if failing:
+        yield _figure(list(map(_where_solved, failing)), "mix", "MIX where solved", columns)
     if found.preference is None:
         yield _crossed(found)
+
+
+def _where_solved(row: Row) -> Row:
+    each = zip(row.cells, row.samples["mix"], row.samples["success"] > 0, strict=True)
+    cells = {cell: {"mix": mean_of(mix[won])} if won.any() else {} for cell, mix, won in each}
+    return attrs.evolve(row, cells=cells)
 
 
 def _crossed(found: mofc.Evaluation) -> str:
