@@ -12,11 +12,10 @@ from mofc.evaluation.definitions import objectives_of
 from mofc.evaluation.scoring import score
 from mofc.problem.plan import Plan
 from mofc.problem.preference import Preference, PreferenceLike
-from mofc.problem.validator import Fault, find_faults
+from mofc.problem.validator import MAX_FAULTS, Fault, find_faults
 
 log = logging.getLogger("mofc")
 
-MAX_FAULTS = 1000
 USUAL = ("time", "flowtime", "formation")
 
 

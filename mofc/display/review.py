@@ -10,10 +10,9 @@ from mofc.evaluation.definitions import spell_options, with_options
 from mofc.evaluation.scoring import step_costs
 from mofc.interfaces.objective import Objective
 from mofc.problem.plan import Plan
-from mofc.problem.validator import Fault, find_faults
+from mofc.problem.validator import MAX_FAULTS, Fault, find_faults
 
 MAX_PLANS = 9
-MAX_FAULTS = 1000
 
 
 @attrs.frozen(eq=False)

@@ -169,17 +169,22 @@ class Instance:
         """Refuse cells [agents, 2] unless they are free and, if `distinct`, all different."""
         self.check_count(role, cells)
         height, width = self.obstacles.shape
-        owners: dict[tuple[int, int], int] = {}
-        for agent, (row, col) in enumerate(cells.tolist()):
-            if not (0 <= row < height and 0 <= col < width):
-                fault = f"is off the map of {height} rows and {width} columns"
-            elif self.obstacles[row, col]:
-                fault = "is on an obstacle"
-            elif distinct and (other := owners.setdefault((row, col), agent)) != agent:
-                fault = f"is also the {role} of agent {other}"
-            else:
-                continue
-            raise InputError(
-                f"The {role} of agent {agent}, (row {row}, col {col}), {fault}. "
-                f"Give each agent a free {role} cell of its own, as (row, col)."
-            )
+        flat = np.ravel_multi_index(tuple(cells.T), (height, width), mode="clip")
+        _, firsts, places = np.unique(flat, return_index=True, return_inverse=True)
+        outside = ((cells < 0) | (cells >= (height, width))).any(axis=1)
+        blocked, owners = self.obstacles.flat[flat], firsts[places]
+        faulty = outside | blocked | (distinct & (owners != np.arange(len(cells))))
+        if not faulty.any():
+            return
+        agent = int(faulty.argmax())
+        if outside[agent]:
+            fault = f"is off the map of {height} rows and {width} columns"
+        elif blocked[agent]:
+            fault = "is on an obstacle"
+        else:
+            fault = f"is also the {role} of agent {owners[agent]}"
+        row, col = cells[agent]
+        raise InputError(
+            f"The {role} of agent {agent}, (row {row}, col {col}), {fault}. "
+            f"Give each agent a free {role} cell of its own, as (row, col)."
+        )

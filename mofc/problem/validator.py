@@ -7,6 +7,9 @@ import numpy as np
 
 from mofc.problem.instance import Instance
 
+MAX_FAULTS = 1000
+"""The most that are reported of one plan."""
+
 
 @attrs.frozen
 class Fault:

@@ -13,7 +13,7 @@ class LiveWorlds(GridWorlds):
         changed = np.flatnonzero((goals != self.state.goals[world, : len(goals)]).any(axis=1))
         if len(changed):
             self.set_goals({world: (changed, goals[changed])})
-            self.forget_maps(world)
+            self.forget_maps(world, same_site=True)
 
     def place(self, positions: np.ndarray) -> None:
         self.settle(move_to(self.board, self._vertices(positions)))

@@ -158,9 +158,10 @@ class GridWorlds(mofc.Worlds):
         """Bring `state` up to date with the board."""
         self._read_board(np.zeros(len(self.present), dtype=bool), _history(self.state))
 
-    def forget_maps(self, world: int) -> None:
-        for maps in self._maps.values():
-            maps[world] = None
+    def forget_maps(self, world: int, same_site: bool = False) -> None:
+        for compute, maps in self._maps.items():
+            if not (same_site and compute is diameter):
+                maps[world] = None
 
     def reset(self, worlds: np.ndarray) -> None:
         self.course.note(~self.state.distances[worlds].any(axis=1))
