@@ -39,16 +39,17 @@ def main(
         print(NO_MAPS, file=sys.stderr)
     study = entrants.Study(out or Path("results", "quick" if quick else "full"), maps, quick)
     study.folder.mkdir(parents=True, exist_ok=True)
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"))
-    try:
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
         jobs = {pool.submit(study.measure, entrant): entrant.title for entrant in study.entrants}
         jobs |= {pool.submit(pictures.trade_off, study, name): name for name in pictures.TRADE_OFFS}
-        with progress_bar("Reproducing") as show:
-            for done, job in enumerate(as_completed(jobs), start=1):
-                job.result()
-                show(done / len(jobs), f"{jobs[job]} is done")
-    finally:
-        pool.shutdown(cancel_futures=True)
+        try:
+            with progress_bar("Reproducing") as show:
+                for done, job in enumerate(as_completed(jobs), start=1):
+                    job.result()
+                    show(done / len(jobs), f"{jobs[job]} is done")
+        finally:  # After a failure or Ctrl-C, do not wait for the rest. They can be resumed.
+            for worker in multiprocessing.active_children():
+                worker.terminate()
     target = (DOCS if maps and not quick else study.folder) / "results.md"
     pictures.write_all(study, target.with_suffix(""))
     target.write_text(page.render(study, NO_MAPS), encoding="utf-8")
