@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The tests need PettingZoo, which does not install on Python 3.15 yet.
+PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
@@ -30,6 +31,8 @@ reproduce: .venv/installed
 	$(PIP) --editable .
 	touch $@
 
+# MOMAland lists pygame and Box2D, which have no wheels and which its grid tasks do without.
 .venv/installed-dev: .venv/installed
 	$(PIP) --editable ".[dev]"
+	$(PIP) --no-deps momaland
 	touch $@

@@ -125,7 +125,7 @@ class MOMAland(ById):
 def _library(name: str) -> ModuleType:
     with contextlib.suppress(ModuleNotFoundError):
         return importlib.import_module(name)
+    package = "--no-deps momaland" if name == "momaland" else name.replace("_", "-")
     raise mofc.InputError(
-        f"This environment needs {name}, which is not installed. "
-        f"Run: pip install {name.replace('_', '-')}"
+        f"This environment needs {name}, which is not installed. Run: pip install {package}"
     )
