@@ -172,7 +172,7 @@ class _MemoryWatch:
     peak: int = 0
     _done: threading.Event = attrs.Factory(threading.Event)
 
-    def __enter__(self) -> "_MemoryWatch":
+    def __enter__(self) -> _MemoryWatch:
         threading.Thread(target=self._watch, daemon=True).start()
         return self
 

@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import time
-import venv
 from pathlib import Path
 from typing import Annotated
 
@@ -68,12 +67,13 @@ def _rate(seed: int, shield: bool) -> float:
 
 
 def _install_peer() -> Path:
-    """POGEMA pins an old NumPy, so it gets a virtual environment of its own."""
+    """POGEMA needs an older Python and NumPy, so uv makes it an environment of its own."""
     folder = Path(__file__).parent.parent / ".cache" / "pogema"
     python, ready = folder / "bin" / "python", folder / "ready"
     if not ready.exists():
         print(f"Installing {PEER} in {folder}", file=sys.stderr)
-        venv.create(folder, with_pip=True, clear=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", PEER], check=True, stdout=sys.stderr)
+        uv = [sys.executable, "-m", "uv", "--quiet", "--system-certs"]
+        subprocess.run([*uv, "venv", "--clear", "--python", "3.11", str(folder)], check=True)
+        subprocess.run([*uv, "pip", "install", "--python", str(python), PEER], check=True)
         ready.touch()
     return python

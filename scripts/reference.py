@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+from annotationlib import Format, get_annotations
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,9 @@ def _python() -> Iterator[str]:
             yield f"### `mofc.{name}`\n\n{_function(name, value)}"
         elif inspect.isclass(value) and value.__module__.startswith("mofc."):
             yield f"### `mofc.{name}`\n\n{_prose(value.__doc__)}"
-            fields = [name for name in inspect.get_annotations(value) if name[0] != "_"]
+            fields = [
+                name for name in get_annotations(value, format=Format.STRING) if name[0] != "_"
+            ]
             yield f"Fields: {', '.join(f'`{field}`' for field in fields)}." * bool(fields)
             for member, method in vars(value).items():
                 if member[0] != "_" and inspect.isfunction(method) and method.__doc__:
@@ -53,7 +56,7 @@ def _python() -> Iterator[str]:
 
 
 def _function(name: str, function: Any) -> str:
-    parameters = inspect.signature(function).parameters.values()
+    parameters = inspect.signature(function, annotation_format=Format.STRING).parameters.values()
     bare = [one.replace(annotation=one.empty) for one in parameters if one.name != "self"]
     return f"`{name}{inspect.Signature(bare)}`\n\n{_prose(function.__doc__)}".strip()
 

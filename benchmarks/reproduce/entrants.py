@@ -41,7 +41,7 @@ class Entrant:
     def title(self) -> str:
         return self.name + ", no shield" * (not self.shield)
 
-    def briefly(self) -> "Entrant":
+    def briefly(self) -> Entrant:
         seconds = self.seconds and 0.2
         return attrs.evolve(self, instances=2, seconds=seconds, steps=self.steps // 100)
 

@@ -3,7 +3,6 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -18,7 +17,7 @@ from mofc.problem.map import Map
 from mofc.problem.plan import Plan
 from mofc.storage import replacing
 
-PathLike: TypeAlias = str | Path
+type PathLike = str | Path
 
 MAX_PLAN_BYTES = 2**31
 

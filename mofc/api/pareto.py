@@ -7,7 +7,6 @@ import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import attrs
 
@@ -28,7 +27,7 @@ from mofc.interfaces.solver import Request
 from mofc.interfaces.tracker import Record
 from mofc.problem.preference import Preference, PreferenceLike
 
-Output: TypeAlias = bool | str | os.PathLike[str]
+type Output = bool | str | os.PathLike[str]
 
 INSTANCES = 30
 """About how many a suite gives by default, since each is solved under every preference."""
@@ -126,7 +125,7 @@ def _reference(given: PreferenceLike | None, names: Sequence[str]) -> list[float
         values = [read[name] for name in names] if isinstance(read, Mapping) else list(read)
         if len(read) == len(names) and all(map(math.isfinite, values)):
             return [float(value) for value in values]
-    except (InputError, KeyError, TypeError):
+    except InputError, KeyError, TypeError:
         pass
     raise InputError(
         f"The reference point is {given}. Give one finite cost for each of {', '.join(names)}."

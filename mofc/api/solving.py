@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from mofc.acting.solver import ActorSolver
 from mofc.composition.parts import make
@@ -20,7 +20,7 @@ from mofc.problem.preference import Preference, PreferenceLike
 from mofc.training.folder import RunFolder
 from mofc.training.sweep_folder import SweepFolder
 
-SolverLike: TypeAlias = Solver | str | os.PathLike[str]
+type SolverLike = Solver | str | os.PathLike[str]
 
 
 def load(solver: SolverLike, /, **options: Any) -> Solver:

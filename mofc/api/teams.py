@@ -5,7 +5,6 @@ import logging
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PureWindowsPath
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from mofc.problem.map import Map, Trip
 
 log = logging.getLogger("mofc")
 
-Point: TypeAlias = str | Sequence[float]
+type Point = str | Sequence[float]
 """`"X,Y"` or (x, y): metres on a map that has them, otherwise (col, row)."""
-Team: TypeAlias = np.ndarray
+type Team = np.ndarray
 """int [agents, 2, 2]: each agent's start and goal, as (row, col)."""
 
 ROLES = ("start", "goal")
@@ -110,7 +109,7 @@ def _cell_at(map: Map, point: Point, role: str) -> np.ndarray:
         x, y = (
             float(v) for v in (point.strip("() ").split(",") if isinstance(point, str) else point)
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         x = y = math.nan
     if not (abs(x) < 2**31 and abs(y) < 2**31):
         raise InputError(f"--{role} is {point!r}. Give two numbers as X,Y, such as 4,12.")

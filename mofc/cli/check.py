@@ -47,7 +47,7 @@ def check(
     raise typer.Exit(0 if verdict.valid else 1)
 
 
-def _print_json(verdict: "Verdict", next_step: str) -> None:
+def _print_json(verdict: Verdict, next_step: str) -> None:
     from mofc.display.plan_table import fault_record, summary
 
     options.print_json(
@@ -63,7 +63,7 @@ def _print_json(verdict: "Verdict", next_step: str) -> None:
     )
 
 
-def _print_table(verdict: "Verdict", next_step: str) -> None:
+def _print_table(verdict: Verdict, next_step: str) -> None:
     from mofc.display.plan_table import fault_record, print_line, print_plan
 
     plan, count = verdict.plan, len(verdict.faults)

@@ -44,7 +44,7 @@ def load_plan(
     agents: int | None = None,
     cell_size: float | None = None,
     robot_radius: float | None = None,
-) -> "Plan":
+) -> Plan:
     """A plan in any format, as it is written: it may have faults, and its figures may be false."""
     from mofc.api.files import read_plan
 
@@ -55,7 +55,7 @@ def load_plan(
 
 def read_maps(
     files: list[Path] | None, cell_size: float | None, robot_radius: float | None
-) -> list["Site"]:
+) -> list[Site]:
     from mofc.api.files import read_map
 
     return [read_map(file, cell_size=cell_size, robot_radius=robot_radius) for file in files or ()]

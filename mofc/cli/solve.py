@@ -129,7 +129,7 @@ def solve(
     raise typer.Exit(130 if stop.is_set() else 0 if plan.solved else 1)
 
 
-def _next_step(plan: "Plan", saved: list[Path], interrupted: bool) -> str:
+def _next_step(plan: Plan, saved: list[Path], interrupted: bool) -> str:
     if not plan.solved:
         return "Run it again for longer." if interrupted else ADVICE[plan.status]
     for path in saved:
@@ -138,7 +138,7 @@ def _next_step(plan: "Plan", saved: list[Path], interrupted: bool) -> str:
     return "Add --out plan.json to save the plan, then run: mofc view plan.json"
 
 
-def _print(plan: "Plan", saved: list[Path], next_step: str, interrupted: bool, json: bool) -> None:
+def _print(plan: Plan, saved: list[Path], next_step: str, interrupted: bool, json: bool) -> None:
     from mofc.display.plan_table import print_line, print_plan, summary
 
     names = [str(path) for path in saved]

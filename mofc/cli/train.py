@@ -68,7 +68,7 @@ def train(
         _print(run, _next_commands(run, loaded))
 
 
-def _next_commands(run: "Run", loaded: list[str | Path]) -> list[str]:
+def _next_commands(run: Run, loaded: list[str | Path]) -> list[str]:
     commands = [options.command("view", run.folder / "plan.json", *loaded)]
     for suite in run.recipe.report.suites[:1]:
         unshielded = ["--no-shield"] * (not run.summary["shield"])
@@ -80,7 +80,7 @@ def _next_commands(run: "Run", loaded: list[str | Path]) -> list[str]:
     return commands
 
 
-def _print(run: "Run", commands: list[str]) -> None:
+def _print(run: Run, commands: list[str]) -> None:
     from mofc.display.results_table import print_evaluation
 
     for evaluation in run.evaluations:

@@ -1,7 +1,5 @@
 """Checks on what a plugin's parts return, so that a fault is named where it arises."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterable, Mapping

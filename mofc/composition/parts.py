@@ -7,7 +7,7 @@ import math
 import textwrap
 import typing
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import cattrs
@@ -15,8 +15,6 @@ import cattrs
 from mofc.composition.registry import registry
 from mofc.errors import InputError, MofcError, PluginError, unknown
 from mofc.interfaces.objective import Objective
-
-Part = TypeVar("Part")
 
 RESERVED = ("success", "mix", "seconds", "loss")
 
@@ -71,7 +69,7 @@ def make_objectives(
     return objectives
 
 
-def configure(cls: type[Part], options: Mapping[str, Any], what: str) -> Part:
+def configure[Part](cls: type[Part], options: Mapping[str, Any], what: str) -> Part:
     """Build an attrs class from plain values, each converted to its field's type and checked."""
     fields = _fields(cls)
     values = {}
@@ -95,7 +93,7 @@ def _convert(value: Any, annotation: Any, what: str) -> Any:
     try:
         return _converter.structure(value, annotation or Any)
     except Exception:
-        expected = inspect.formatannotation(annotation)
+        expected = inspect.formatannotation(getattr(annotation, "__value__", annotation))
         raise InputError(f"The option {what} is {value!r}, but must be {expected}.") from None
 
 

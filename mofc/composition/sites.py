@@ -22,5 +22,5 @@ def unpack_map(text: str) -> np.ndarray:
         packed = zlib.decompressobj().decompress(base64.b64decode(cells), height * width)
         bits = np.unpackbits(np.frombuffer(packed, dtype=np.uint8))
         return bits[: height * width].reshape(height, width).astype(bool)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise InputError("The recipe's `sites` hold no packed map. Give maps with --map.") from None

@@ -1,7 +1,5 @@
 """Fronts as a picture: one panel for each pair of objectives."""
 
-from __future__ import annotations
-
 import io
 import itertools
 from typing import TYPE_CHECKING, Any

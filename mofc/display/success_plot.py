@@ -1,7 +1,5 @@
 """Success against team size, with a panel for each map."""
 
-from __future__ import annotations
-
 import io
 import itertools
 import math

@@ -1,14 +1,14 @@
 """Saved runs side by side, with those that differ only in their seed as one group."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import attrs
 import numpy as np
 
 from mofc.evaluation.statistics import Estimate, mean_of
 
-Summary: TypeAlias = Mapping[str, Any]
+type Summary = Mapping[str, Any]
 """What a run's summary.json holds."""
 
 

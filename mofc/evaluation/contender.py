@@ -31,7 +31,7 @@ class Contender:
     def acts(self) -> bool:
         return isinstance(self.solver, ActorSolver)
 
-    def other_seeds(self) -> list["Contender"]:
+    def other_seeds(self) -> list[Contender]:
         return [attrs.evolve(self, solver=solver, siblings=()) for solver in self.siblings]
 
     def adapt(self, request: Request) -> Request:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import attrs
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from mofc.evaluation.statistics import Estimate, excess_of, mean_of, share_of
 from mofc.problem.preference import Preference
 
-Samples: TypeAlias = Mapping[str, Mapping[str, np.ndarray]]
+type Samples = Mapping[str, Mapping[str, np.ndarray]]
 """By cell and figure, a value for each instance."""
 
 

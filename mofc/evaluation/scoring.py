@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -16,7 +15,7 @@ from mofc.problem.instance import MOVES, Instance
 from mofc.problem.plan import Plan
 from mofc.problem.validator import find_faults
 
-Objectives: TypeAlias = Iterable[str] | Mapping[str, Objective]
+type Objectives = Iterable[str] | Mapping[str, Objective]
 
 GRID = "mapf"
 """The environment that runs given instances where no recipe names one."""

@@ -29,6 +29,6 @@ class Actor(ABC):
         [W, ...] whose rows are zeroed when their episodes end.
         """
 
-    def variants(self, worlds: Worlds) -> list["Actor"]:
+    def variants(self, worlds: Worlds) -> list[Actor]:
         """An actor for each point of the first world's Pareto front, if it can list them."""
         return []

@@ -1,7 +1,5 @@
 """Communicator: features and neighbours → features."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Protocol

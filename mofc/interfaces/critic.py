@@ -1,7 +1,5 @@
 """Critic: features, the team's actions and a preference → the cost to go of each action."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING

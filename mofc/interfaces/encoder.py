@@ -1,7 +1,5 @@
 """Encoder: state → compact observation → features."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 

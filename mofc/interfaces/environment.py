@@ -1,7 +1,5 @@
 """Environment: steps many worlds at once and says what each step costs."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """Learner: builds an Actor and improves it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any

@@ -1,9 +1,7 @@
 """What the parts of a network are told: sizes when they are built, a context when they run."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
@@ -11,7 +9,7 @@ import numpy as np
 if TYPE_CHECKING:
     from torch import Tensor
 
-Observation: TypeAlias = dict[str, np.ndarray]
+type Observation = dict[str, np.ndarray]
 """Named arrays, each [W, A, ...]. Some names have a fixed meaning:
 
 - `present`, bool [W, A], `accrued`, the costs so far [W, A, K], and `extras`, the objectives'

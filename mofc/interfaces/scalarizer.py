@@ -1,7 +1,5 @@
 """Scalarizer: costs and a preference → one score."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Self

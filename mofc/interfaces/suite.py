@@ -5,7 +5,7 @@ The function may take `maps` (a Path), `agents` (team sizes) and `step_limit`, e
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import attrs
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from mofc.problem.instance import Instance
 from mofc.problem.preference import Preference
 
-Purpose: TypeAlias = Literal["training", "calibration", "validation", "suite"]
+type Purpose = Literal["training", "calibration", "validation", "suite"]
 
 TEAM_SIZES = (4, 8, 16, 32, 64)
 PATH_FINDING = Preference.parse((0, 1), ("time", "flowtime"))

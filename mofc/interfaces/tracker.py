@@ -4,13 +4,13 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import attrs
 
 from mofc.errors import InputError
 
-Ending: TypeAlias = Literal["finished", "interrupted", "failed"]
+type Ending = Literal["finished", "interrupted", "failed"]
 
 
 @attrs.frozen

@@ -1,7 +1,7 @@
 """A solver's answer."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import attrs
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from mofc.problem.instance import Instance
 from mofc.problem.preference import Preference
 
-Status: TypeAlias = Literal["solved", "timeout", "unsolvable", "failed"]
+type Status = Literal["solved", "timeout", "unsolvable", "failed"]
 """`unsolvable` is proved; `failed` means that an incomplete solver gave up."""
 
 

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self, TypeAlias
+from typing import Self
 
 import attrs
 
 from mofc.errors import InputError, unknown
 
-PreferenceLike: TypeAlias = str | Sequence[float] | Mapping[str, float]
+type PreferenceLike = str | Sequence[float] | Mapping[str, float]
 
 
 @attrs.frozen
@@ -90,7 +90,7 @@ def _read(text: str) -> list[float] | dict[str, float]:
 def _weight(value: str | float) -> float:
     try:
         return float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"The preference's weight {value!r} is not a number. "
             "Write it as 0.3,0.7 or as time=0.3,formation=0.7."

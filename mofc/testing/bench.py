@@ -1,7 +1,7 @@
 """The worlds that parts are tried on, and what must not change a part's results."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 import numpy as np
@@ -15,7 +15,7 @@ from mofc.problem.instance import MOVES, Instance
 WORLDS, STEPS = 4, 9
 """Unlike each other and the sizes of teams, so that swapped axes show."""
 
-Measure: TypeAlias = Callable[[Iterator[Worlds]], Iterator[Mapping[str, Any]]]
+type Measure = Callable[[Iterator[Worlds]], Iterator[Mapping[str, Any]]]
 """From the worlds at each moment of an episode to named arrays [W, A, ...] for each."""
 
 

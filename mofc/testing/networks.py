@@ -1,7 +1,5 @@
 """The checks of a network's parts, and of learners. They import torch only when they run."""
 
-from __future__ import annotations
-
 import copy
 import functools
 from collections.abc import Callable, Iterator

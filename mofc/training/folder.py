@@ -124,7 +124,7 @@ class RunFolder:
             summary = json.loads(self.summary.read_bytes())
             if summary.keys() >= {"recipe", "seed", "best", "evaluations", "fronts", "history"}:
                 return summary
-        except (OSError, ValueError, AttributeError):
+        except OSError, ValueError, AttributeError:
             pass
         raise InputError(
             f"{self.path} holds no finished run: its summary.json is missing or damaged. "

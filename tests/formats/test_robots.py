@@ -121,7 +121,7 @@ def test_formations_face_the_goal(travel):
     def progress(name):
         goal = np.add((100, 100), travel)
         team = mofc.read_instance(OPEN, agents=3, formation=name, start=(100, 100), goal=goal)
-        ahead = team.starts[:, ::-1] @ np.fix(np.divide(travel, 30))
+        ahead = team.starts[:, ::-1] @ np.trunc(np.divide(travel, 30))
         return (ahead - ahead[0]).tolist()
 
     assert progress("line") == [0, 0, 0]

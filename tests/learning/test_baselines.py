@@ -81,7 +81,8 @@ def test_a_recurrent_policy_remembers(recipe):
 def test_replay_draws_runs_in_order_and_large_errors_more_often():
     replay, rng = SequenceReplay(8), np.random.default_rng(0)
     for t in range(11):
-        replay.add({"t": np.array([t, t]), "truncated": np.zeros(2, dtype=bool)})
+        flags = {"truncated": np.zeros(2, dtype=bool), "present": np.ones((2, 1), dtype=bool)}
+        replay.add({"t": np.array([t, t]), **flags})
     replay.prioritise(np.array([2 * 5 + 1]), np.array([100.0]))
     runs, _ = replay.draw(rng, 200, 3, slice(1), power=1)
     assert (np.diff(runs["t"], axis=0) == 1).all()

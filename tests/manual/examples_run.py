@@ -49,7 +49,9 @@ def stand_ins(folder, text):
         mofc.write_plan(plan, name)
     if "mofc train" not in text:
         for recipe, number in set(re.findall(r"runs/(sacha|mfc-eq)-(\d)", text)):
-            mofc.train(recipe, settings=BRIEF, steps=2000, seed=int(number), out=f"runs/{recipe}-{number}")
+            mofc.train(
+                recipe, settings=BRIEF, steps=2000, seed=int(number), out=f"runs/{recipe}-{number}"
+            )
     cells = {"obstacles": instance.obstacles, "starts": instance.starts, "goals": instance.goals}
     moved = {"positions": instance.starts, "other_goals": instance.goals[::-1]}
     return {"mofc": mofc, "instance": instance, "fast": plan, "tidy": plan, **cells, **moved}

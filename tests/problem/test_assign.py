@@ -13,7 +13,9 @@ def test_the_total_distance_is_the_least_of_all_deals():
         instance = mofc.assign(small_instance(seed, 6, 6, 5, density=0.3))
         starts, goals = ends(instance)
         tables = [distances_from(instance.obstacles, start) for start in starts]
-        totals = [sum(map(dict.get, tables, deal)) for deal in itertools.permutations(goals)]
+        totals = [
+            sum(map(dict.get, tables, deal, strict=False)) for deal in itertools.permutations(goals)
+        ]
         assert totals[0] == min(totals)
 
 

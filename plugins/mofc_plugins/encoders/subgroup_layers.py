@@ -1,7 +1,5 @@
 """The layers that attend over a subgroup. They read one row for each agent."""
 
-from __future__ import annotations
-
 import itertools
 from typing import TYPE_CHECKING
 

@@ -49,7 +49,7 @@ class MAPF(OnSites):
     def course(self) -> Course:
         return Course(self.curriculum)
 
-    def in_world(self, world: int) -> "MAPF":
+    def in_world(self, world: int) -> MAPF:
         if self.sites or not self.by_world:
             return self
         return attrs.evolve(self, maps=(self.maps[world % len(self.maps)],))

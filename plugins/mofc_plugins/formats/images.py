@@ -92,7 +92,7 @@ def _image_path(node: Node) -> Path:
     stated, beside = folder / written, folder / PureWindowsPath(written).name
     try:
         found = next(path for path in (stated, beside) if path.is_file())
-    except (StopIteration, OSError):
+    except StopIteration, OSError:
         raise node.error(
             f"The image {str(stated)[:300]!r} is not there. Give its path from this file's folder."
         ) from None

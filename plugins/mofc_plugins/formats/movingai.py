@@ -131,7 +131,7 @@ def _check_same_map(
     namesake = Path(map.path).parent / name
     try:
         named = MovingAIMap().read_map(mofc.InputFile(namesake)) if namesake.is_file() else map
-    except (mofc.InputError, OSError):
+    except mofc.InputError, OSError:
         return
     if not np.array_equal(named.obstacles, map.obstacles):
         raise file.error(

@@ -89,7 +89,7 @@ class Schedule(mofc.PlanReader, mofc.PlanWriter):
         spell = Speller("    - x: {col}\n      y: {row}\n")
         times = [f"      t: {step}\n" for step in range(len(plan.paths))]
         for agent, path in enumerate(each_path(plan)):
-            yield f"  agent{agent}:\n" + "".join(map(str.__add__, spell(path), times))
+            yield f"  agent{agent}:\n" + "".join(map(str.__add__, spell(path), times, strict=False))
 
 
 def _in_order(schedule: Node) -> list[Node]:

@@ -70,7 +70,7 @@ class PlanJSON(mofc.PlanReader, mofc.PlanWriter):
             raise file.error(
                 f"This is not valid JSON ({error.msg}). Was it edited or cut short?", error.lineno
             ) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise file.error("The JSON nests too deeply, or has too long a number.") from None
         if not isinstance(content, dict) or content.get("format") != MARK:
             raise file.error(f'This JSON is no plan: it lacks "format": "{MARK}".')
@@ -159,8 +159,8 @@ def _path(agent: dict[str, Any], index: int) -> np.ndarray:
 
 
 def _results(content: dict[str, Any]) -> dict[str, Any]:
-    if content.get("status") not in get_args(mofc.Status):
-        raise mofc.InputError(f'"status" must be one of {", ".join(get_args(mofc.Status))}.')
+    if content.get("status") not in (statuses := get_args(mofc.Status.__value__)):
+        raise mofc.InputError(f'"status" must be one of {", ".join(statuses)}.')
     figures = {
         key: {
             name: math.nan if value is None else _number(value, key)

@@ -79,7 +79,7 @@ class Waypoints(mofc.PlanWriter):
         steps = [f"{step}," for step in range(len(plan.paths))]
         yield "agent,step,x,y\n"
         for agent in range(plan.instance.agents):
-            rows = map(str.__add__, steps, spell(plan.paths[:, agent]))
+            rows = map(str.__add__, steps, spell(plan.paths[:, agent]), strict=False)
             yield f"{agent}," + f"{agent},".join(rows)
 
 

@@ -40,18 +40,18 @@ class Node:
     def error(self, message: str) -> mofc.InputError:
         return self.file.error(message, self.line)
 
-    def entries(self, what: str) -> dict[str, "Node"]:
+    def entries(self, what: str) -> dict[str, Node]:
         if not isinstance(self.value, dict):
             raise self.error(f"{what} must be keys with values, such as 'key: value'.")
         return self.value
 
-    def get(self, key: str, default: str | None = None) -> "Node":
+    def get(self, key: str, default: str | None = None) -> Node:
         """The value of a key, which is required unless it has a default."""
         if key not in self.entries(f"What holds {key!r}") and default is None:
             raise self.error(f"The key {key!r} is missing. Add it.")
         return self.value.get(key) or Node(self.file, self.line, default)
 
-    def items(self, what: str, count: int | None = None) -> list["Node"]:
+    def items(self, what: str, count: int | None = None) -> list[Node]:
         """A list's nodes, with any runs taken apart."""
         items = [item for node in self._list(what) for item in node._unpacked()]
         if count not in (None, len(items)):
@@ -85,14 +85,14 @@ class Node:
         rows = np.concatenate(blocks)
         return rows[:, :-1], rows[:, -1]
 
-    def _list(self, what: str) -> list["Node"]:
+    def _list(self, what: str) -> list[Node]:
         if self.value in ("", "null", "~"):
             return []
         if not isinstance(self.value, list):
             raise self.error(f"{what} must be a list, such as [1, 2].")
         return self.value
 
-    def _unpacked(self) -> Iterator["Node"]:
+    def _unpacked(self) -> Iterator[Node]:
         if not isinstance(run := self.value, _Run):
             yield self
             return

@@ -44,7 +44,7 @@ class GridEnvironment(mofc.Environment):
         """A task from the share of the distribution that the curriculum has opened."""
         return self.draw(rng)
 
-    def in_world(self, world: int) -> "GridEnvironment":
+    def in_world(self, world: int) -> GridEnvironment:
         """The environment that one of the worlds draws from."""
         return self
 

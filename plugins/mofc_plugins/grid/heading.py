@@ -1,7 +1,5 @@
 """Where each world's formation stands, and where its track leads from there."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np

@@ -1,20 +1,18 @@
 """How every numba kernel is compiled: cached on disk, and free of the GIL."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
 
 import mofc
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 int64: Callable[[Any], Any] = np.int64
 """Widens a kernel's number. Unlike np.int64's, its result may stand where an int is declared."""
 
 
-def kernel(function: Function, **options: bool) -> Function:
+def kernel[F: Callable[..., Any]](function: F, **options: bool) -> F:
     try:
         return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     except RuntimeError:
@@ -24,6 +22,6 @@ def kernel(function: Function, **options: bool) -> Function:
         ) from None
 
 
-def inlined(function: Function) -> Function:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A small helper of kernels, pasted into each caller so that passing arrays costs nothing."""
     return numba.njit(inline="always", error_model="numpy")(function)

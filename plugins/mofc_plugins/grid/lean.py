@@ -1,12 +1,15 @@
 """For the hottest loops: kernels that count no references, and random numbers that need none."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numba
 import numpy as np
 
-from mofc_plugins.grid.kernel import Function, kernel
+from mofc_plugins.grid.kernel import kernel
 
 
-def lean(function: Function) -> Function:
+def lean[F: Callable[..., Any]](function: F) -> F:
     """A kernel that allocates nothing, and so can pass tuples of arrays about for free.
 
     An ordinary kernel takes an atomic reference to every array that it hands on.
@@ -14,7 +17,7 @@ def lean(function: Function) -> Function:
     return kernel(function, _nrt=False)
 
 
-def inner(function: Function) -> Function:
+def inner[F: Callable[..., Any]](function: F) -> F:
     """A lean kernel that only kernels call. With no entry for Python, it compiles sooner."""
     bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", _nrt=False, **bare)(function)

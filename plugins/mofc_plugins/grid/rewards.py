@@ -1,7 +1,5 @@
 """What training adds to the objectives' costs. None of it ever enters a figure."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import attrs

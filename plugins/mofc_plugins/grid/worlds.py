@@ -1,7 +1,5 @@
 """Episodes on the grid simulator."""
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence

@@ -76,7 +76,7 @@ class ActorCritic(mofc.Learner):
     memory: Memory = attrs.Factory(Memory)
     teacher: Teacher = attrs.Factory(Teacher)
 
-    def policy(self, parts: mofc.Parts) -> "ActorCriticNetwork":
+    def policy(self, parts: mofc.Parts) -> ActorCriticNetwork:
         return ActorCriticNetwork(parts, self.memory, self.temperature)
 
     def start(self, parts: mofc.Parts, setting: mofc.Setting) -> mofc.Learning:

@@ -1,6 +1,6 @@
 """What the learners share: gradient steps, target networks and the drawing of preferences."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import attrs
 import numpy as np
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 import mofc
 
-Precision: TypeAlias = Literal["auto", "float32", "bfloat16"]
+type Precision = Literal["auto", "float32", "bfloat16"]
 
 
 def share(default: float) -> Any:

@@ -27,7 +27,7 @@ from mofc_plugins.learners.exploration import Exploration, Explorer
 from mofc_plugins.learners.gradient import GradientLearning
 from mofc_plugins.learners.imitation import Imitation, Pupil
 from mofc_plugins.learners.network import ValueNetwork, own_actions
-from mofc_plugins.learners.replay import Replay
+from mofc_plugins.learners.replay import PrioritisedReplay, Replay
 from mofc_plugins.learners.teacher import NO_LABEL
 
 
@@ -42,6 +42,9 @@ class Envelope(mofc.Learner):
     """Whole-team transitions in an update. There is one update for each step of the worlds."""
     replay: int = attrs.field(default=12_800, validator=gt(0))
     """Whole-team transitions kept."""
+    priority: float = share(0.0)
+    """Transitions are drawn by their last error, to this power. It serves rare rewards, and biases
+    the values where the same move can have different outcomes."""
     target_rate: float = share(0.1)
     """How fast the target network follows."""
     preferences: int = attrs.field(default=2, validator=[gt(0), le(32)])
@@ -96,7 +99,8 @@ class EnvelopeLearning(GradientLearning):
         super().__init__(network, setting, options.learning_rate)
         self.options, worlds = options, len(setting.observation["present"])
         self.target = copy.deepcopy(network).requires_grad_(False)
-        self.replay = Replay(max(2, options.replay // worlds))
+        kind = PrioritisedReplay if options.priority else Replay
+        self.replay = kind(max(2, options.replay // worlds))
         explorer = Explorer(network, options.exploration, setting.rng)
         self.explorer = Pupil(explorer, options.imitation, lambda: self.preferences)
         self.preferences = self._draw_preferences(worlds)
@@ -146,6 +150,11 @@ class EnvelopeLearning(GradientLearning):
             values = values_of(network, exchange.features, now, preferences, now["chosen"].long())
         goes_on = options.discount * ~now["terminated"][:, None, None]
         errors = now["cost"] + goes_on * future - values
+        if isinstance(self.replay, PrioritisedReplay):
+            sizes = (errors.detach().abs() * now["present"][..., None]).amax(dim=(0, 2, 3))
+            self.replay.prioritise(
+                now["place"].cpu().numpy(), sizes.cpu().numpy() ** options.priority
+            )
         zeta = options.homotopy * (1000**done - 1) / 999
         weights = network.weights(preferences)
         loss = homotopy_loss(

@@ -26,7 +26,7 @@ class Memory:
         """The numbers in an agent's state."""
         return self.width * {"none": 0, "gru": 1, "lstm": 2}[self.cell]
 
-    def build(self, features: int) -> "Cell":
+    def build(self, features: int) -> Cell:
         if self.cell == "none":
             return Cell()
         cell = (_GRU if self.cell == "gru" else _LSTM)(features, self.width)

@@ -129,4 +129,4 @@ class ParetoLearning(mofc.Learning, mofc.Actor):
 
 def _covers(first: Costs, second: Costs) -> bool:
     """Whether the first is as good in every objective, but for rounding."""
-    return max(map(operator.sub, first, second)) <= 1e-6
+    return max(map(operator.sub, first, second, strict=False)) <= 1e-6

@@ -2,7 +2,6 @@
 
 import collections
 from collections.abc import Mapping
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -11,7 +10,7 @@ from torch import Tensor
 
 import mofc
 
-Costs: TypeAlias = tuple[float, ...]
+type Costs = tuple[float, ...]
 DECIDED = 1000
 """The score of a chosen move, which no noise of the shield's outweighs."""
 

@@ -21,6 +21,10 @@ class Replay:
     def __len__(self) -> int:
         return min(self.added, self.capacity)
 
+    @property
+    def worlds(self) -> int:
+        return self.arrays["truncated"].shape[1]
+
     def add(self, step: Mapping[str, np.ndarray]) -> None:
         """Store arrays [W, ...], with `truncated` among them."""
         for key, value in step.items():
@@ -32,13 +36,17 @@ class Replay:
     def sample(self, rng: np.random.Generator, count: int) -> tuple[Arrays, Arrays]:
         """Steps and their successors, never one that was cut short: its successor is lost."""
         rows = np.arange(self.added - len(self), self.added - 1) % self.capacity
-        usable = np.flatnonzero(~self.arrays["truncated"][rows])
-        index, worlds = np.divmod(rng.choice(usable, count), self.arrays["truncated"].shape[1])
+        usable, width = np.flatnonzero(~self.arrays["truncated"][rows]), self.worlds
+        index, worlds = np.divmod(rng.choice(usable, count, p=self._chances(rows, usable)), width)
         now, later = rows[index], (rows[index] + 1) % self.capacity
         return (
-            {key: array[now, worlds] for key, array in self.arrays.items()},
+            {key: array[now, worlds] for key, array in self.arrays.items()}
+            | {"place": now * width + worlds},
             {key: array[later, worlds] for key, array in self.arrays.items()},
         )
+
+    def _chances(self, rows: np.ndarray, usable: np.ndarray) -> np.ndarray | None:
+        return None
 
     def latest(self, length: int) -> Arrays:
         """Every world's last steps, [length, W, ...]."""
@@ -52,15 +60,26 @@ class Replay:
         self.added, self.arrays = state["added"], dict(state["arrays"])
 
 
-class SequenceReplay(Replay):
-    """Runs of consecutive steps, drawn more often the larger their errors (Schaul et al. 2016).
+class PrioritisedReplay(Replay):
+    """Steps are drawn more often the larger their errors (Schaul et al. 2016).
 
-    A run may pass from one episode into the next. A new step has the highest priority there is.
+    A new step has the highest priority there is.
     """
 
     def add(self, step: Mapping[str, np.ndarray]) -> None:
         highest = self.arrays["priority"].max() if self.added else 1.0
         super().add({**step, "priority": np.full(len(step["truncated"]), highest)})
+
+    def prioritise(self, places: np.ndarray, errors: np.ndarray) -> None:
+        self.arrays["priority"].flat[places] = errors + LEAST_PRIORITY
+
+    def _chances(self, rows: np.ndarray, usable: np.ndarray) -> np.ndarray:
+        priorities = self.arrays["priority"][rows].ravel()[usable]
+        return priorities / priorities.sum()
+
+
+class SequenceReplay(PrioritisedReplay):
+    """Runs of consecutive steps. A run may pass from one episode into the next."""
 
     def draw(
         self, rng: np.random.Generator, count: int, length: int, scored: slice, power: float
@@ -70,7 +89,7 @@ class SequenceReplay(Replay):
         That follows the mean priority of its `scored` steps, to a `power`. `place` is among the
         arrays, for `prioritise`.
         """
-        oldest, worlds = self.added - len(self), self.arrays["priority"].shape[1]
+        oldest, worlds = self.added - len(self), self.worlds
         priorities = self.arrays["priority"][np.arange(oldest, self.added) % self.capacity]
         starts = len(self) - length + 1
         chances = np.sum([priorities[t : t + starts] for t in range(length)[scored]], axis=0)
@@ -86,6 +105,3 @@ class SequenceReplay(Replay):
             for key, array in self.arrays.items()
         }
         return {**runs, "place": rows * worlds + world}, chances[drawn]
-
-    def prioritise(self, places: np.ndarray, errors: np.ndarray) -> None:
-        self.arrays["priority"].flat[places] = errors + LEAST_PRIORITY

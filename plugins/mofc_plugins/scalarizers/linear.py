@@ -1,7 +1,5 @@
 """The weighted sum."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import attrs

@@ -1,7 +1,5 @@
 """Limits on some costs, and then the least of the others."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self

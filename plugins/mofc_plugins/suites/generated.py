@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ import mofc
 from mofc_plugins.grid import maps
 from mofc_plugins.grid.generators import scatter
 
-MapMaker: TypeAlias = Callable[[np.random.Generator], np.ndarray]
+type MapMaker = Callable[[np.random.Generator], np.ndarray]
 
 
 def random(agents: Sequence[int] = mofc.TEAM_SIZES) -> mofc.Suite:

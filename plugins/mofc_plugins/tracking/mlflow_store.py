@@ -1,7 +1,5 @@
 """Where MLflow keeps runs, and how it is opened. Importing this does not import MLflow."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

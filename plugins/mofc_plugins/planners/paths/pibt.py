@@ -57,10 +57,10 @@ class PIBT(PIBTRules):
         plan = self._stepwise().solve(instance, attrs.evolve(request, shield=True))
         return attrs.evolve(plan, shield=None, details={})
 
-    def controller(self, instance: mofc.Instance, **options: Any) -> "mofc.Controller":
+    def controller(self, instance: mofc.Instance, **options: Any) -> mofc.Controller:
         return self._stepwise().controller(instance, **options)
 
-    def _stepwise(self) -> "mofc.ActorSolver":
+    def _stepwise(self) -> mofc.ActorSolver:
         from mofc_plugins.planners.paths.pibt_actor import PIBTActor
 
         return mofc.ActorSolver(PIBTActor(self.rules), mofc.make("environment", "mapf"))

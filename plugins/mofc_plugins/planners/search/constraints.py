@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -21,7 +20,7 @@ from mofc_plugins.planners.search.timetable import (
     remove_stays,
 )
 
-Ban: TypeAlias = tuple[int, int, int, int]
+type Ban = tuple[int, int, int, int]
 """A stay that the agent may not meet: its vertex, first step, last step and exit."""
 
 
@@ -54,7 +53,7 @@ class Constraints:
 
     def adding(
         self, bans: Iterable[Ban] = (), earliest: int = 0, latest: int = FOREVER
-    ) -> "Constraints":
+    ) -> Constraints:
         return Constraints(
             self.bans.union(bans), max(self.earliest, earliest), min(self.latest, latest)
         )

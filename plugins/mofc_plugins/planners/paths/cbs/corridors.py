@@ -28,7 +28,7 @@ class Corridors:
         if _exit_step(paths[0], chain) is None:
             chain.reverse()
         ways = chain, chain[::-1]
-        leaves = list(map(_exit_step, paths, ways))
+        leaves = list(map(_exit_step, paths, ways, strict=False))
         if leaves[0] is None or leaves[1] is None:
             return None
 

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TypeAlias
 
-Needs: TypeAlias = tuple[tuple[int, int, int], ...]
+type Needs = tuple[tuple[int, int, int], ...]
 """Two agents and what their delays must add up to, for each pair."""
 
 MAX_BRANCHES = 200

@@ -53,7 +53,7 @@ class LaCAM(PIBTRules):
         guarantee = "optimal sum of costs" if progress.optimal else "complete, not proved optimal"
         return Found("solved", plan, guarantee, bounds, progress.details)
 
-    def _refined(self, task: Task, plan: np.ndarray, progress: "_Progress") -> np.ndarray:
+    def _refined(self, task: Task, plan: np.ndarray, progress: _Progress) -> np.ndarray:
         deadline = progress.deadline
         refinery = Refinery(task, plan, progress.request.seed)
         began = progress.changed_at = deadline.elapsed
@@ -69,7 +69,7 @@ class LaCAM(PIBTRules):
         progress.note(*refinery.standing())
         return refinery.plan()
 
-    def _is_done(self, progress: "_Progress", plan: np.ndarray) -> bool:
+    def _is_done(self, progress: _Progress, plan: np.ndarray) -> bool:
         good_enough = not progress.late and (progress.optimal or not self.refine)
         return good_enough or must_hand_over(progress.deadline, plan.size)
 
