@@ -12,6 +12,8 @@ from mofc_plugins.grid.pibt import first_priorities
 
 MARGIN = 10
 """Obstacles round each map, so that a view never leaves the array."""
+LANES = 32
+"""The least room for vertices, since a view reads this many distances at once."""
 
 
 class Board(NamedTuple):
@@ -45,6 +47,7 @@ class Board(NamedTuple):
 
 
 def empty_board(worlds: int, agents: int, height: int, width: int, vertices: int) -> Board:
+    vertices = max(vertices, LANES)
     return Board(
         obstacles=np.ones((worlds, height, width), dtype=bool),
         extent=np.zeros((worlds, 2), dtype=np.int32),
