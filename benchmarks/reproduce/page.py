@@ -151,7 +151,7 @@ def _spell(value: Estimate, figure: str) -> str:
         )
         return f"{100 * value.mean:.1f}".removesuffix(".0") + ends
     margin = 0 if value.high is None else value.high - value.mean
-    return f"{value.mean:.1f}" + f" ±{margin:.1f}" * (margin > 0)
+    return f"{value.mean:.1f}" + f" ±{margin:.1f}" * (margin >= 0.05)
 
 
 def _table(head: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
