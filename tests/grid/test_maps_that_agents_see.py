@@ -1,14 +1,16 @@
 """Views and the track, each against a slow and obvious version."""
 
 import heapq
+import itertools
 
 import numpy as np
 import pytest
-from scipy.sparse.csgraph import shortest_path
+from scipy.sparse.csgraph import dijkstra, shortest_path
 
 import mofc
-from mofc_plugins.grid import track
+from mofc_plugins.grid import maps, track
 from mofc_plugins.grid.generators import formation_instance, scatter
+from mofc_plugins.grid.lanes import wrong_ways
 from mofc_plugins.grid.views import MAX_VIEW, TURNED_MOVES, TURNS, views
 from tests.grid.worlds import crowded, load
 
@@ -71,3 +73,20 @@ def test_a_lone_obstacle_costs_less_on_a_turn_than_on_a_straight():
     tolls = track.track_of(obstacles, np.array([[6, 6]]))[3, 3]
     right, down = 4, 2
     assert tolls[track.TOLL[right, down]] == 2 < tolls[track.TOLL[right, right]]
+
+
+def test_lanes_alternate_and_their_distances_are_those_of_dijkstra():
+    rng = np.random.default_rng(0)
+    shelves = np.zeros((7, 9), dtype=bool)
+    shelves[1::2, 2:-2] = True
+    assert wrong_ways(shelves)[::2, 4].tolist() == [4, 3, 4, 3]
+    for obstacles in (shelves, maps.maze(rng, 13, 13, corridor=1, loops=0.3)):
+        team, wrong, width = scatter(rng, obstacles, 3), wrong_ways(obstacles), len(obstacles.T)
+        lengths = np.zeros((obstacles.size, obstacles.size))
+        for start, end in itertools.permutations(np.argwhere(~obstacles), 2):
+            if abs(end - start).sum() == 1:
+                against = (mofc.MOVES[wrong[*end]] == end - start).all()
+                lengths[start @ (width, 1), end @ (width, 1)] = 1 + 2 * against
+        expected = dijkstra(lengths.T, indices=team.goals @ (width, 1))[:, ~obstacles.ravel()]
+        board = mofc.make("environment", "mapf", {"lanes": 2}).load([team], {}, 0, True).board
+        np.testing.assert_array_equal(board.distances[0, :, : expected.shape[1]], expected)

@@ -1,5 +1,7 @@
 """Many worlds' maps and teams in one set of arrays, as the simulator's kernels take them."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +9,14 @@ import numpy as np
 import mofc
 from mofc_plugins.grid.graph import NOBODY, Graph, fill_distances, graph_of
 from mofc_plugins.grid.kernel import int64
+from mofc_plugins.grid.lanes import fill_lane_distances, wrong_ways
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.pibt import first_priorities
 
 MARGIN = 10
 """Obstacles round each map, so that a view never leaves the array."""
-LANES = 32
-"""The least room for vertices, since a view reads this many distances at once."""
+FEWEST_VERTICES = 32
+"""There is room for this many, since a view reads as many distances at once."""
 
 
 class Board(NamedTuple):
@@ -47,7 +50,7 @@ class Board(NamedTuple):
 
 
 def empty_board(worlds: int, agents: int, height: int, width: int, vertices: int) -> Board:
-    vertices = max(vertices, LANES)
+    vertices = max(vertices, FEWEST_VERTICES)
     return Board(
         obstacles=np.ones((worlds, height, width), dtype=bool),
         extent=np.zeros((worlds, 2), dtype=np.int32),
@@ -64,7 +67,7 @@ def empty_board(worlds: int, agents: int, height: int, width: int, vertices: int
     )
 
 
-def set_up(board: Board, world: int, instance: mofc.Instance) -> None:
+def set_up(board: Board, world: int, instance: mofc.Instance, lanes: int) -> None:
     """Put an instance into one world, its agents on their starts."""
     graph, team = graph_of(instance.obstacles), np.arange(instance.agents)
     (height, width), vertices = instance.obstacles.shape, len(graph.cells)
@@ -81,18 +84,26 @@ def set_up(board: Board, world: int, instance: mofc.Instance) -> None:
     board.here[world, team], board.goals[world, team] = starts, goals
     board.occupant[world] = NOBODY
     board.occupant[world, starts] = team
-    fill_distances(graph, goals, board.distances[world])
+    _fill(board, world, lanes)(goals, board.distances[world])
     board.priorities[world, team] = first_priorities(board.distances[world, team, starts])
 
 
-def set_goals(board: Board, world: int, agents: np.ndarray, cells: np.ndarray) -> None:
+def set_goals(board: Board, world: int, agents: np.ndarray, cells: np.ndarray, lanes: int) -> None:
     """Give some agents of one world new goals, int (agents, 2). Each begins at the lowest rank."""
     goals = board.vertex_at[world, *(cells + MARGIN).T].astype(np.int32)
     board.goals[world, agents] = goals
     board.priorities[world, agents] %= 1
-    graph = Graph(board.vertex_at[world], board.cells[world], board.successors[world])
+    fill = _fill(board, world, lanes)
     for index, agent in enumerate(agents):
-        fill_distances(graph, goals[index : index + 1], board.distances[world, agent:])
+        fill(goals[index : index + 1], board.distances[world, agent:])
+
+
+def _fill(board: Board, world: int, lanes: int) -> Callable[[np.ndarray, np.ndarray], None]:
+    """What writes the distance tables of goals in one world."""
+    graph = Graph(board.vertex_at[world], board.cells[world], board.successors[world])
+    if lanes:
+        return partial(fill_lane_distances, graph, wrong_ways(board.obstacles[world]), lanes)
+    return partial(fill_distances, graph)
 
 
 @lean

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 import numpy as np
-from attrs.validators import ge
+from attrs.validators import ge, le
 
 import mofc
 from mofc_plugins.grid.board import empty_board
@@ -29,6 +29,9 @@ class GridEnvironment(mofc.Environment):
     shield_escape: float = attrs.field(default=0.0, validator=ge(0))
     """If above 0, deadlocks are left locally, in place of shaking a stalled team: an agent that
     has wasted about this many steps follows PIBT for a while, and two in a corridor swap."""
+    lanes: int = attrs.field(default=0, validator=[ge(0), le(8)])
+    """If above 0, narrow corridors are one-way in the agents' distance maps: a step against one
+    counts this many more. Figures still use the true distances."""
     patience: int = attrs.field(default=12, validator=ge(0))
     """A training episode is cut short after this many steps without gaining ground; 0 is never."""
     rewards: Rewards = attrs.Factory(Rewards)
@@ -65,7 +68,9 @@ class GridEnvironment(mofc.Environment):
             own = self.in_world(world)
             return own.draw(rng) if next(drawn) < worlds else own.draw_within(rng, course.reach)
 
-        return GridWorlds(board, draw, objectives, shield, self.rewards, self.patience, course)
+        return GridWorlds(
+            board, draw, objectives, shield, self.rewards, self.lanes, self.patience, course
+        )
 
     def memory_needed(self, worlds: int) -> int:
         agents, height, width = self.largest()
@@ -81,7 +86,7 @@ class GridEnvironment(mofc.Environment):
         sizes = [(i.agents, *i.obstacles.shape, int((~i.obstacles).sum())) for i in instances]
         board = empty_board(len(instances), *np.max(sizes, axis=0))
         guard = self._shield(seed) if shield else None
-        return LiveWorlds(board, instances.__getitem__, objectives, guard, self.rewards)
+        return LiveWorlds(board, instances.__getitem__, objectives, guard, self.rewards, self.lanes)
 
     def _shield(self, seed: int) -> Shield:
         return Shield(self.shield_rounds, seed, self.shield_escape)

@@ -26,7 +26,7 @@ def see_row(
 
     lanes: any tuple of length side, which makes that a constant.
     run: from `Board.runs`. crowd: a bit for each of the row's cells that holds an agent.
-    distances: uint16, by vertex, at least LANES long. own: the agent's distance.
+    distances: uint16, by vertex, at least 32 long. own: the agent's distance.
     """
     side = len(lanes)
     width = 16 if side <= 16 else 32  # whole registers; the lanes past the row stay unused

@@ -56,12 +56,13 @@ class GridWorlds(mofc.Worlds):
         objectives: Mapping[str, mofc.Objective],
         shield: Shield | None,
         rewards: Rewards,
+        lanes: int = 0,
         patience: int = 0,
         course: Course | None = None,
     ) -> None:
         self.board, self.draw, self.shield, self.rewards = board, draw, shield, rewards
         self.patience, self.course = patience or math.inf, course or Course(Curriculum())
-        self.ledger = mofc.Ledger(objectives)
+        self.lanes, self.ledger = lanes, mofc.Ledger(objectives)
         worlds, agents = board.here.shape
         self.episodes = Episodes(
             limit=np.zeros(worlds, dtype=np.int64),
@@ -143,7 +144,7 @@ class GridWorlds(mofc.Worlds):
     def set_goals(self, given: Mapping[int, tuple[np.ndarray, np.ndarray]]) -> None:
         """By world, some agents and their new goals."""
         for world, (agents, cells) in given.items():
-            set_goals(self.board, world, agents, cells)
+            set_goals(self.board, world, agents, cells, self.lanes)
             self.episodes.rested[world, agents] = 0
         self.refresh()
         self.episodes.record[list(given)] = self.state.distances[list(given)].sum(axis=1)
@@ -209,7 +210,7 @@ class GridWorlds(mofc.Worlds):
     def _begin(self, fresh: np.ndarray, carried: Mapping[str, np.ndarray]) -> None:
         for world in np.flatnonzero(fresh).tolist():
             instance = self.draw(world)
-            set_up(self.board, world, instance)
+            set_up(self.board, world, instance, self.lanes)
             self.episodes.limit[world] = instance.step_limit or self._ample_steps(world)
             self.episodes.errands[world] = copy.copy(instance.errands)
             self.forget_maps(world)
