@@ -49,7 +49,8 @@ def main(as_json: Json = False) -> None:
 
 
 def _alone(name: str, job: Job) -> dict[str, float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    # A spawned process would inherit this one's peak memory.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         return pool.submit(_measure, name, job).result()
 
 

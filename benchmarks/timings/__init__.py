@@ -1,5 +1,6 @@
 """Every command and public function, each in a process of its own."""
 
+import contextlib
 import json
 import os
 import shlex
@@ -8,9 +9,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
+import psutil
 import typer
 
 from benchmarks.timings.calls import CALLS
@@ -20,8 +23,8 @@ from mofc.cli.options import Json, names, print_json
 ROOT = Path(__file__).parents[2]
 COLUMNS = ("cold", "small", "large", "peak_mb")
 LEGEND = """Seconds. For a command, cold is its first run after an install, with nothing compiled.
-For a function, it is the first call in a process. Both are on the small input. Peak memory is that
-of the largest process on the large one."""
+For a function, it is the first call in a process. Both are on the small input. Peak memory is on
+the large one, with any child processes."""
 
 
 def main(
@@ -31,6 +34,7 @@ def main(
     as_json: Json = False,
 ) -> None:
     """Time every command and public function: small and large, cold and warm, with peak memory."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Children must not ignore it.
     words, found = names(only) or [""], {}
     log = sys.stderr if as_json else sys.stdout
     print(LEGEND, f"{'':<32}" + "".join(f"{c:>10}" for c in COLUMNS), sep="\n", file=log)
@@ -42,7 +46,7 @@ def main(
         for name, (measure, what) in jobs.items():
             if any(word in name for word in words):
                 found[name] = dict(zip(COLUMNS, measure(what, Path(scratch)), strict=True))
-                figures = "".join(f"{value:>10.3g}" for value in found[name].values())
+                figures = "".join(f"{value:>10,.2f}" for value in found[name].values())
                 print(f"{name:<32}{figures}", file=log, flush=True)
     if as_json:
         print_json(found)
@@ -71,24 +75,28 @@ def _function(name: str, scratch: Path) -> tuple[float, ...]:
 def _run(module: list[str], folder: Path, **variables: str) -> tuple[float, float, bytes]:
     """Its seconds, peak megabytes and output. `mofc ui` is stopped once it answers."""
     started, environment = time.perf_counter(), os.environ | variables | {"PYTHONPATH": str(ROOT)}
-    with (
-        tempfile.TemporaryFile() as errors,
-        subprocess.Popen(
-            [sys.executable, "-m", *module],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-        ) as process,
-    ):
-        assert process.stdout
-        if serves := module[1] == "ui":
-            output = process.stdout.readline()
+    command = [sys.executable, "-m", *module]
+    with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as beside:
+        process = psutil.Popen(
+            command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=errors
+        )
+        peak, serves = beside.submit(_peak_megabytes, process), module[1] == "ui"
+        output = process.stdout.readline() if serves else process.stdout.read()
+        if serves and output:
             process.send_signal(signal.SIGINT)
-        else:
-            output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status and not (serves and output):
+        code, seconds = process.wait(), time.perf_counter() - started
+        if code and not output:  # A solver that gives up has still printed its table.
             errors.seek(0)
             sys.exit(f"{shlex.join(module)} failed:\n{errors.read().decode()}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024, output
+    return seconds, peak.result(), output
+
+
+def _peak_megabytes(process: psutil.Process) -> float:
+    """Sampled, since the kernel's own figure starts from that of the parent."""
+    peak = 0
+    while process.is_running():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.05)
+    return peak / 2**20
