@@ -40,7 +40,7 @@ def _parameter(parameter: Any) -> list[str]:
 
 def _python() -> Iterator[str]:
     yield "## Python"
-    public = {name: getattr(mofc, name) for name in sorted(mofc.__all__, key=str.swapcase)}
+    public = {name: getattr(mofc, name) for name in sorted(dir(mofc), key=str.swapcase)}
     for name, value in public.items():
         if inspect.isfunction(value):
             yield f"### `mofc.{name}`\n\n{_function(name, value)}"

@@ -131,6 +131,5 @@ def _row(saved: dict[str, Any]) -> Row:
 
     cells = {label: estimates(figures) for label, figures in saved["cells"].items()}
     samples = {name: np.array(values) for name, values in saved["samples"].items()}
-    return Row(
-        **saved | {"overall": estimates(saved["overall"]), "cells": cells, "samples": samples}
-    )
+    facts = {name: saved[name] for name in ("name", "kind", "shield")}
+    return Row(overall=estimates(saved["overall"]), cells=cells, samples=samples, **facts)

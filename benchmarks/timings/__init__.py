@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -41,11 +42,11 @@ def main(
     with tempfile.TemporaryDirectory() as scratch:
         for size in SIZES:
             write_inputs(Path(scratch, size), SIZES[size])
-        jobs = {f"mofc {name}": (_command, line) for name, line in COMMANDS.items()}
-        jobs |= {f"mofc.{name}": (_function, name) for name in CALLS}
-        for name, (measure, what) in jobs.items():
+        jobs = {f"mofc {name}": partial(_command, line) for name, line in COMMANDS.items()}
+        jobs |= {f"mofc.{name}": partial(_function, name) for name in CALLS}
+        for name, measure in jobs.items():
             if any(word in name for word in words):
-                found[name] = dict(zip(COLUMNS, measure(what, Path(scratch)), strict=True))
+                found[name] = dict(zip(COLUMNS, measure(Path(scratch)), strict=True))
                 figures = "".join(f"{value:>10,.2f}" for value in found[name].values())
                 print(f"{name:<32}{figures}", file=log, flush=True)
     if as_json:
