@@ -12,13 +12,13 @@ from tests.formats.command import runner
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ELSEWHERE = ("mofc ui", "pip install", "SLURMCluster", '{"turns": Turns}', "MyPart", "clearance")
-ELSEWHERE += ("movingai/",)
+ELSEWHERE += ("my-objective", "movingai/")
 """An example that holds one of these has a test of its own, or needs a cluster or a download."""
 BRIEF = {"report.instances": 1, "training.validations": 1, "training.validation_episodes": 2}
 _TRAINING = " ".join(f"--set {key}={value}" for key, value in BRIEF.items()) + " --steps 2000"
 BUDGETS = {
     "train --resume": "--steps 4000",
-    "train": _TRAINING,
+    "train": _TRAINING + " --set report.suites=[]",
     "sweep": _TRAINING + " --seeds 1",
     "evaluate": "--instances 1 --time-limit 0.5",
     "pareto": "--instances 1 --points 2 --time-limit 0.2",
