@@ -56,9 +56,11 @@ def test_of_two_runs_given_one_folder_one_is_refused(here):
             refusals.put((seed, str(error)))
 
     racers = [FORK.Process(target=race, args=[seed]) for seed in (0, 1)]
-    for step in ("start", "join"):
-        for racer in racers:
-            getattr(racer, step)()
+    for racer in racers:
+        racer.start()
+    for racer in racers:
+        racer.join(120)
+        racer.kill()
     assert not refusals.empty()
     loser, message = refusals.get()
     assert refusals.empty()

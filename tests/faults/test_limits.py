@@ -63,7 +63,8 @@ def test_input_past_a_limit_is_refused_at_once(run, tmp_path, line):
 
     process = fork.Process(target=capped)
     process.start()
-    process.join()
+    process.join(3 * CPU_SECONDS)
+    process.kill()
     assert process.exitcode == 0
     code, _, said = answers.get()
     assert code == 2
