@@ -14,6 +14,8 @@ NOBODY = -1
 UNREACHABLE = np.iinfo(np.uint16).max
 """In place of a distance."""
 WAIT, UP, DOWN, LEFT, RIGHT = range(5)
+REVERSE = (mofc.MOVES[:, None] == -mofc.MOVES).all(axis=2).argmax(axis=1)
+"""By action, the one that undoes it."""
 
 
 class Graph(NamedTuple):

@@ -6,10 +6,8 @@ A step against one stays legal, but counts as longer.
 
 import numpy as np
 
-from mofc_plugins.grid.graph import DOWN, LEFT, NOWHERE, RIGHT, UNREACHABLE, UP, Graph
+from mofc_plugins.grid.graph import LEFT, NOWHERE, REVERSE, RIGHT, UNREACHABLE, UP, Graph
 from mofc_plugins.grid.kernel import kernel
-
-REVERSE = np.array([0, DOWN, UP, RIGHT, LEFT])
 
 
 def wrong_ways(obstacles: np.ndarray) -> np.ndarray:

@@ -8,12 +8,11 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.blocking import blocked_by
-from mofc_plugins.grid.graph import NOBODY, NOWHERE, WAIT
+from mofc_plugins.grid.graph import NOBODY, NOWHERE, REVERSE, WAIT
 from mofc_plugins.grid.worlds import GridWorlds, on_grid
 from mofc_plugins.learners.network import RULED_OUT, Decision, Network
 from mofc_plugins.learners.teacher import NO_LABEL, Teacher
 
-REVERSE = (mofc.MOVES[:, None] == -mofc.MOVES).all(axis=2).argmax(axis=1)
 """The action that undoes each action."""
 
 
