@@ -4,16 +4,14 @@ import enum
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-import attrs
-import psutil
 import typer
 
 import mofc
+from benchmarks.memory import MemoryWatch
 from mofc.cli.options import Json, Seed, print_json
 
 PEER_CASES = {
@@ -112,7 +110,7 @@ def _all_scenarios(files: dict[str, Path], solver: mofc.Solver, seed: int) -> It
 
 def _large_team(files: dict[str, Path], solver: mofc.Solver, seed: int) -> Iterator[Row]:
     instance = mofc.read_instance(_find(files, f"{LARGE_MAP}.map"), agents=LARGE_TEAM, seed=seed)
-    with _MemoryWatch() as memory:
+    with MemoryWatch() as memory:
         row = _run(instance, solver, LARGE_SECONDS, seed)
     yield {"case": LARGE_MAP, **row, "peak_gigabytes": round(memory.peak / 1e9, 2)}
 
@@ -163,22 +161,3 @@ def _print_row(row: Row, as_progress: bool) -> None:
     case, *cells = ("-" if value is None else str(value) for value in row.values())
     padded = (cell.rjust(len(name)) for cell, name in zip(cells, list(row)[1:], strict=True))
     print(case.ljust(32), *padded, sep="  ", file=sys.stderr if as_progress else None, flush=True)
-
-
-@attrs.define
-class _MemoryWatch:
-    """The most resident memory that this process is seen to hold, in a look every 20 ms."""
-
-    peak: int = 0
-    _done: threading.Event = attrs.Factory(threading.Event)
-
-    def __enter__(self) -> _MemoryWatch:
-        threading.Thread(target=self._watch, daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._done.set()
-
-    def _watch(self) -> None:
-        while not self._done.wait(0.02):
-            self.peak = max(self.peak, psutil.Process().memory_info().rss)

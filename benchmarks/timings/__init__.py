@@ -1,6 +1,5 @@
 """Every command and public function, each in a process of its own."""
 
-import contextlib
 import json
 import os
 import shlex
@@ -9,7 +8,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -17,12 +15,15 @@ from typing import Annotated
 import psutil
 import typer
 
+from benchmarks.memory import MemoryWatch
 from benchmarks.timings.calls import CALLS
 from benchmarks.timings.inputs import COMMANDS, SIZES, write_inputs
 from mofc.cli.options import Json, names, print_json
 
 ROOT = Path(__file__).parents[2]
 COLUMNS = ("cold", "small", "large", "peak_mb")
+MAY_END_EARLY = ("solve", "ui")
+"""With their output printed: a solver may give up, and the server is interrupted."""
 LEGEND = """Seconds. For a command, cold is its first run after an install, with nothing compiled.
 For a function, it is the first call in a process. Both are on the small input. Peak memory is on
 the large one, with any child processes."""
@@ -77,27 +78,17 @@ def _run(module: list[str], folder: Path, **variables: str) -> tuple[float, floa
     """Its seconds, peak megabytes and output. `mofc ui` is stopped once it answers."""
     started, environment = time.perf_counter(), os.environ | variables | {"PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-m", *module]
-    with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as beside:
+    with tempfile.TemporaryFile() as errors:
         process = psutil.Popen(
             command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=errors
         )
-        peak, serves = beside.submit(_peak_megabytes, process), module[1] == "ui"
-        output = process.stdout.readline() if serves else process.stdout.read()
-        if serves and output:
-            process.send_signal(signal.SIGINT)
-        code, seconds = process.wait(), time.perf_counter() - started
-        if code and not output:  # A solver that gives up has still printed its table.
+        with MemoryWatch(process, seconds_between=0.05) as memory:
+            if module[1] != "ui":
+                output = process.stdout.read()
+            elif output := process.stdout.readline():
+                process.send_signal(signal.SIGINT)
+            code, seconds = process.wait(), time.perf_counter() - started
+        if code and not (output and module[1] in MAY_END_EARLY):
             errors.seek(0)
             sys.exit(f"{shlex.join(module)} failed:\n{errors.read().decode()}")
-    return seconds, peak.result(), output
-
-
-def _peak_megabytes(process: psutil.Process) -> float:
-    """Sampled, since the kernel's own figure starts from that of the parent."""
-    peak = 0
-    while process.is_running():
-        with contextlib.suppress(psutil.NoSuchProcess):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.05)
-    return peak / 2**20
+    return seconds, memory.peak / 2**20, output
