@@ -1,6 +1,6 @@
 """Many worlds' maps and teams in one set of arrays, as the simulator's kernels take them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -8,9 +8,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.graph import NOBODY, Graph, fill_distances, graph_of
-from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lanes import fill_lane_distances, wrong_ways
-from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.pibt import first_priorities
 
 MARGIN = 10
@@ -28,9 +26,10 @@ class Board(NamedTuple):
     """int32 (W, 2), the height and width of each world's own map."""
     vertex_at: np.ndarray
     """uint32 (W, height + 2 MARGIN, width + 2 MARGIN)."""
-    runs: np.ndarray
-    """int64, shaped like `vertex_at`. The low 32 bits mark the free cells from here rightward;
-    the high ones hold the first of those cells' vertices."""
+    firsts: np.ndarray
+    """uint32, shaped like `vertex_at`: the first free cell's vertex from here rightward, or V."""
+    places: np.ndarray
+    """int8, a free cell's vertex modulo 128, and else -1. A spare row lets views read ahead."""
     cells: np.ndarray
     """int32 (W, V, 2)."""
     successors: np.ndarray
@@ -51,11 +50,13 @@ class Board(NamedTuple):
 
 def empty_board(worlds: int, agents: int, height: int, width: int, vertices: int) -> Board:
     vertices = max(vertices, FEWEST_VERTICES)
+    framed = worlds, height + 2 * MARGIN, width + 2 * MARGIN
     return Board(
         obstacles=np.ones((worlds, height, width), dtype=bool),
         extent=np.zeros((worlds, 2), dtype=np.int32),
-        vertex_at=np.zeros((worlds, height + 2 * MARGIN, width + 2 * MARGIN), dtype=np.uint32),
-        runs=np.zeros((worlds, height + 2 * MARGIN, width + 2 * MARGIN), dtype=np.int64),
+        vertex_at=np.zeros(framed, dtype=np.uint32),
+        firsts=np.zeros(framed, dtype=np.uint32),
+        places=np.zeros(np.add(framed, (0, 1, 0)), dtype=np.int8),
         cells=np.zeros((worlds, vertices, 2), dtype=np.int32),
         successors=np.zeros((worlds, vertices, len(mofc.MOVES)), dtype=np.int32),
         occupant=np.zeros((worlds, vertices + 1), dtype=np.int32),
@@ -75,7 +76,9 @@ def set_up(board: Board, world: int, instance: mofc.Instance, lanes: int) -> Non
     board.obstacles[world, :height, :width] = instance.obstacles
     board.vertex_at[world] = board.cells.shape[1]
     board.vertex_at[world, *(graph.cells + MARGIN).T] = np.arange(vertices)
-    _mark_runs(board.vertex_at[world], board.cells.shape[1], board.runs[world])
+    board.firsts[world], board.places[world] = _for_views(
+        board.vertex_at[world], board.cells.shape[1]
+    )
     board.cells[world, :vertices] = graph.cells
     board.successors[world, :vertices] = graph.successors
 
@@ -106,12 +109,14 @@ def _fill(board: Board, world: int, lanes: int) -> Callable[[np.ndarray, np.ndar
     return partial(fill_distances, graph)
 
 
-@lean
-def _mark_runs(vertex_at: np.ndarray, blocked: int, runs: np.ndarray) -> None:
-    for row in range(len(runs)):
-        first, free = 0, 0
-        for col in range(runs.shape[1] - 1, -1, -1):
-            free = (free << 1) & 0xFFFFFFFF
-            if vertex_at[row, col] != blocked:
-                first, free = int64(vertex_at[row, col]), free | 1
-            runs[row, col] = first << 32 | free
+def restored(saved: Mapping[str, np.ndarray]) -> Board:
+    """A board from its saved fields. The maps that follow from `vertex_at` are made anew."""
+    firsts, places = _for_views(saved["vertex_at"], blocked=saved["cells"].shape[1])
+    fields = {**saved, "firsts": firsts, "places": places}
+    return Board._make(fields[name] for name in Board._fields)
+
+
+def _for_views(vertex_at: np.ndarray, blocked: int) -> tuple[np.ndarray, np.ndarray]:
+    firsts = np.minimum.accumulate(vertex_at[..., ::-1], axis=-1)[..., ::-1].copy()
+    places = np.where(vertex_at == blocked, -1, (vertex_at % 128).astype(np.int8))
+    return firsts, np.concatenate([places, places[..., -1:, :]], axis=-2)

@@ -11,7 +11,7 @@ from attrs.validators import ge, le
 import mofc
 from mofc_plugins.grid.board import empty_board
 from mofc_plugins.grid.curriculum import Course, Curriculum
-from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of
+from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of, steps_between
 from mofc_plugins.grid.live import LiveWorlds
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
@@ -94,6 +94,8 @@ class GridEnvironment(mofc.Environment):
     def distances(self, instance: mofc.Instance, paths: np.ndarray) -> np.ndarray:
         graph = graph_of(instance.obstacles)
         vertices, goals = graph.vertices(paths), graph.vertices(instance.goals_along(paths))
+        if len(paths) == 1:  # as for a lower bound, which needs no whole tables
+            return steps_between(graph, vertices[0], goals[0])[None]
         targets = np.flatnonzero(np.bincount(goals.ravel())).astype(np.int32)
         steps, places = np.empty(vertices.shape, dtype=np.float32), targets.searchsorted(goals)
         for first in range(0, len(targets), 256):  # a few tables at a time, to bound memory

@@ -8,23 +8,8 @@ from mofc_plugins.grid.kernel import int64, kernel
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.swap import Scene, find_partners
 
-RELIEF = 0.25
-"""What a step toward the goal, or on it, takes off an agent's frustration. Any other adds 1."""
 URGENT = 1000.0
 """The score of a step to an agent that overrules its policy: it outbids the others."""
-
-
-@lean
-def keep_tallies(
-    before: np.ndarray, after: np.ndarray, rested: np.ndarray, frustration: np.ndarray
-) -> None:
-    """Update each agent's steps of rest and its frustration from its distances, all (W, A)."""
-    for world in range(len(after)):
-        for agent in range(after.shape[1]):
-            was, now = before[world, agent], after[world, agent]
-            rested[world, agent] = (rested[world, agent] + 1) * (was + now == 0)
-            change = -RELIEF if now < was or now == 0 else 1
-            frustration[world, agent] = max(frustration[world, agent] + change, 0)
 
 
 @kernel
@@ -45,7 +30,9 @@ def escaping(
         for agent in range(agents):
             beyond = frustration[world, agent] - limit
             if beyond >= 0:
-                heat = min(0.05 + 0.02 * beyond, 0.5)
+                # Noise on the goal would frustrate it further, and it would never settle.
+                away = here[agent] != scene.goals[agent]
+                heat = min(0.05 + 0.02 * beyond * away, 0.5)
                 _rank(scene, agent, here[agent], -1, heat, noise[world], scores[world])
         for agent in np.argsort(-board.priorities[world, :agents]):
             wanted = successors[here[agent], scores[world, agent].argmax()]

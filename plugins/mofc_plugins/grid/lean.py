@@ -5,6 +5,9 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from mofc_plugins.grid.kernel import kernel
 
@@ -21,6 +24,20 @@ def inner[F: Callable[..., Any]](function: F) -> F:
     """A lean kernel that only kernels call. With no entry for Python, it compiles sooner."""
     bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", _nrt=False, **bare)(function)
+
+
+@intrinsic
+def prefetch(typing: Any, row: Any, index: Any) -> Any:
+    """Have the processor fetch `row[index]` into its cache, without waiting. Any index is safe."""
+
+    def generate(context: Any, code: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, code, values[0]).data
+        address = code.bitcast(code.gep(data, [values[1]]), cgutils.voidptr_t)
+        arguments = address, *map(cgutils.int32_t, (0, 3, 1))  # to read, keep, and as data
+        kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+        code.call(cgutils.get_or_insert_function(code.module, kind, "llvm.prefetch.p0"), arguments)
+
+    return numba.void(row, numba.int64), generate
 
 
 def dice_from(*seeds: int) -> np.ndarray:

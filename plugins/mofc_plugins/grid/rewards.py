@@ -54,7 +54,7 @@ class Rewards:
 
         `gained` [W, A] is each agent's progress, and `arrives` [W, A] marks first arrivals.
         """
-        if self == Rewards() or not costs.size:  # A rule is run without objectives.
+        if self == NO_REWARDS or not costs.size:  # A rule is run without objectives.
             return costs
         signal, step = costs.copy(), worlds.state
         first = signal[..., 0]
@@ -81,6 +81,9 @@ class Rewards:
             refund = self.foresight * tolls_paid(worlds)[:, None] * step.present
             signal[..., list(worlds.ledger.objectives).index("formation")] -= refund
         return signal
+
+
+NO_REWARDS = Rewards()
 
 
 @kernel

@@ -6,8 +6,9 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.board import MARGIN, Board
-from mofc_plugins.grid.lean import lean
-from mofc_plugins.grid.view_row import see_row
+from mofc_plugins.grid.kernel import inlined
+from mofc_plugins.grid.lean import lean, prefetch
+from mofc_plugins.grid.view_row import Sight, see_row
 
 MAX_VIEW = 2 * MARGIN + 1
 BLOCKED = 100
@@ -33,8 +34,7 @@ def views(board: Board, side: int, turns: np.ndarray | None = None) -> np.ndarra
     own, within ±side, and 0 where it cannot enter.
     """
     seen = np.empty((*board.here.shape, 3, side, side), dtype=np.int8)
-    _, height, width = board.runs.shape
-    _look(board, (0,) * side, np.zeros((height, width // 32 + 2), dtype=np.int64), seen)
+    _look(board, (0,) * side, np.zeros_like(board.places[0]), seen)
     if turns is None:
         return seen
     turned = np.empty_like(seen)
@@ -44,31 +44,33 @@ def views(board: Board, side: int, turns: np.ndarray | None = None) -> np.ndarra
 
 
 @lean
-def _look(board: Board, lanes: tuple[int, ...], crowds: np.ndarray, seen: np.ndarray) -> None:
-    """Overwrite `seen`. `crowds` is scratch space: zeros, and left so."""
-    corner = MARGIN - len(lanes) // 2
+def _look(board: Board, lanes: tuple[int, ...], crowd: np.ndarray, seen: np.ndarray) -> None:
+    """Overwrite `seen`. `crowd` is scratch space, like one of `Board.places`: zeros, left so."""
+    corner, width = MARGIN - len(lanes) // 2, crowd.shape[1]
     for world, agents in enumerate(board.agents):
-        runs, cells, here = board.runs[world], board.cells[world], board.here[world]
-        _toggle_crowds(crowds, cells, here[:agents])
-        for agent in range(agents):
-            top, left = cells[here[agent], 0] + corner, np.uint64(cells[here[agent], 1] + corner)
-            distances, view = board.distances[world, agent], seen[world, agent]
-            own = distances[here[agent]]
+        places, firsts = board.places[world], board.firsts[world]
+        cells, here = board.cells[world], board.here[world, :agents]
+        _mark(crowd, cells, here, 1)
+        for agent, vertex in enumerate(here):
+            top, left = cells[vertex, 0] + corner, cells[vertex, 1] + corner
+            distances = board.distances[world, agent]
+            sight = Sight(places, crowd, distances, distances[vertex], seen[world, agent])
+            soon = min(agent + 2, agents - 1)  # whose distances are sent for meanwhile
+            above, before = cells[here[soon], 0] + corner, cells[here[soon], 1] + corner
             for row in range(len(lanes)):
-                line = np.uint64(top + row)
-                crowd = crowds[line, left >> 5] >> (left & 31)
-                see_row(lanes, runs[line, left], crowd, distances, own, view, row)
-        _toggle_crowds(crowds, cells, here[:agents])
+                prefetch(
+                    board.distances[world, soon], firsts[np.uint64(above + row), np.uint64(before)]
+                )
+                first = firsts[np.uint64(top + row), np.uint64(left)]
+                see_row(lanes, sight, row, (top + row) * width + left, first)
+        _mark(crowd, cells, here, 0)
         seen[world, agents:] = 0
 
 
-@lean
-def _toggle_crowds(crowds: np.ndarray, cells: np.ndarray, vertices: np.ndarray) -> None:
-    """Flip some cells' bits. Word j of a row covers 64 cells from column 32 j, margin included."""
+@inlined
+def _mark(crowd: np.ndarray, cells: np.ndarray, vertices: np.ndarray, value: int) -> None:
     for vertex in vertices:
-        row, col = cells[vertex, 0] + MARGIN, cells[vertex, 1] + MARGIN
-        crowds[row, col >> 5] ^= 1 << (col & 31)
-        crowds[row, (col >> 5) - 1] ^= 1 << (32 + (col & 31))  # -1 wraps to a spare word
+        crowd[cells[vertex, 0] + MARGIN, cells[vertex, 1] + MARGIN] = value
 
 
 @functools.cache

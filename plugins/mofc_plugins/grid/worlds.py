@@ -9,9 +9,9 @@ import attrs
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.board import Board, set_goals, set_up
+from mofc_plugins.grid.board import Board, restored, set_goals, set_up
 from mofc_plugins.grid.curriculum import Course, Curriculum
-from mofc_plugins.grid.escape import keep_tallies
+from mofc_plugins.grid.episodes import Episodes
 from mofc_plugins.grid.graph import UNREACHABLE
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
@@ -20,28 +20,6 @@ from mofc_plugins.grid.urgency import diameter, urgency
 
 if TYPE_CHECKING:
     from gymnasium import spaces
-
-
-@attrs.define(eq=False)
-class Episodes:
-    """What each world remembers of its episode, beside the board and the latest step."""
-
-    limit: np.ndarray
-    """int [W], the most steps."""
-    arrived: np.ndarray
-    """bool [W, A], whether the agent has been on its goal."""
-    record: np.ndarray
-    """[W], the team's least summed distance so far."""
-    stalled: np.ndarray
-    """int [W], the steps since that record."""
-    rested: np.ndarray
-    """int [W, A], the steps that the agent has waited on its goal since it last arrived."""
-    frustration: np.ndarray
-    """[W, A], about how many of its recent steps have gained nothing."""
-    errands: list[np.ndarray | None]
-    """In a lifelong episode, the goals [agents, N, 2] that follow each arrival."""
-    served: np.ndarray
-    """int [W, A], how many of those the agent has been given."""
 
 
 class GridWorlds(mofc.Worlds):
@@ -64,16 +42,7 @@ class GridWorlds(mofc.Worlds):
         self.patience, self.course = patience or math.inf, course or Course(Curriculum())
         self.lanes, self.ledger = lanes, mofc.Ledger(objectives)
         worlds, agents = board.here.shape
-        self.episodes = Episodes(
-            limit=np.zeros(worlds, dtype=np.int64),
-            arrived=np.zeros((worlds, agents), dtype=bool),
-            record=np.zeros(worlds),
-            stalled=np.zeros(worlds, dtype=np.int64),
-            rested=np.zeros((worlds, agents), dtype=np.int32),
-            frustration=np.zeros((worlds, agents), dtype=np.float32),
-            errands=[None] * worlds,
-            served=np.zeros((worlds, agents), dtype=np.int64),
-        )
+        self.episodes = Episodes.blank(worlds, agents)
         self.accrued = np.zeros((worlds, agents, len(objectives)))
         self._maps: dict[Callable[..., np.ndarray], list[np.ndarray | None]] = {}
         self._begin(np.ones(worlds, dtype=bool), carried={})
@@ -113,12 +82,7 @@ class GridWorlds(mofc.Worlds):
             t=before.t + 1,
             distances=lambda: moved.distances,
         )
-        keep_tallies(before.distances, moved.distances, episodes.rested, episodes.frustration)
-        remaining = moved.distances.sum(axis=1)
-        episodes.stalled = (episodes.stalled + 1) * (remaining >= episodes.record)
-        episodes.record = np.minimum(episodes.record, remaining)
-        arrives = (moved.distances == 0) & ~episodes.arrived
-        episodes.arrived |= arrives
+        arrives, remaining = episodes.note(before.distances, moved.distances)
         out_of_steps = (self.state.t >= episodes.limit) | (episodes.stalled >= self.patience)
         costs, progress = self.ledger.costs(self.state), before.distances - moved.distances
         self.accrued += costs
@@ -201,7 +165,7 @@ class GridWorlds(mofc.Worlds):
         }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        self.board, self.episodes = Board(**state["board"]), Episodes(**state["episodes"])
+        self.board, self.episodes = restored(state["board"]), Episodes(**state["episodes"])
         self.ledger.memories, self.accrued = dict(state["memories"]), state["accrued"]
         self.course.stage, self.course.results = state["course"]
         self._maps.clear()
@@ -215,10 +179,7 @@ class GridWorlds(mofc.Worlds):
             self.episodes.errands[world] = copy.copy(instance.errands)
             self.forget_maps(world)
         self._read_board(fresh, carried)
-        self.episodes.arrived[fresh] = self.state.distances[fresh] == 0
-        self.episodes.record[fresh] = self.state.distances[fresh].sum(axis=1)
-        self.episodes.stalled[fresh] = self.episodes.rested[fresh] = 0
-        self.episodes.frustration[fresh] = self.episodes.served[fresh] = 0
+        self.episodes.begin(fresh, self.state.distances[fresh])
         self.accrued[fresh] = self.ledger.start(self.state, fresh)
 
     def _ample_steps(self, world: int) -> int:

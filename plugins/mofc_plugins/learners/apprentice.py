@@ -13,8 +13,6 @@ from mofc_plugins.grid.worlds import GridWorlds, on_grid
 from mofc_plugins.learners.network import RULED_OUT, Decision, Network
 from mofc_plugins.learners.teacher import NO_LABEL, Teacher
 
-"""The action that undoes each action."""
-
 
 @attrs.define(eq=False)
 class Apprentice(mofc.Actor):

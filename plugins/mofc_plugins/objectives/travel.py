@@ -45,4 +45,4 @@ class Flowtime(mofc.Objective):
         return owed
 
     def lower_bound(self, step: mofc.Step) -> np.ndarray:
-        return step.distances.mean(axis=1, where=step.present)
+        return step.distances.mean(axis=1, where=step.present, dtype=float)
