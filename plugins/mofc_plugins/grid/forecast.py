@@ -46,7 +46,7 @@ class Window(NamedTuple):
     bounds: np.ndarray
     """int16 (2, side²), the least and most cost. They pin it on walls, the goal and the rim."""
     costs: np.ndarray
-    """int16 (3, side²), the cost to go: at a step, at the next, and a saved copy."""
+    """int16 (3, side²), the cost to go: after even steps, after odd ones, and a saved copy."""
     seen: np.ndarray
     """int32 (side²,), the other agents in it."""
     parked: np.ndarray
@@ -74,7 +74,7 @@ def forecast(board: Board, rested: np.ndarray, stakes: np.ndarray, side: int) ->
         costs=np.empty((3, area), dtype=np.int16),
         seen=np.empty(area, dtype=np.int32),
         parked=np.empty((area, 3), dtype=np.int32),
-        traffic=np.empty((steps, area), dtype=np.int16),
+        traffic=np.zeros((steps, area), dtype=np.int16),
     )
     losses = np.zeros((*board.here.shape, 2, len(mofc.MOVES)), dtype=np.float32)
     _forecast(board, rested, stakes, routes, window, losses)
@@ -104,12 +104,13 @@ def _forecast(
             parked = _list_goals(board, world, agent, seen, rested[world], window)
             busy = _lay_traffic(board, world, agent, seen, routes, stakes[world], window)
             rate = STEP / stakes[world, agent]
+            _copy(costs[0], costs[1])
             if parked:
                 _sweep(window, 2 * reach, reach, parked, rate, 0)
-            _copy(costs[0], costs[2])
+            _copy(costs[reach % 2], costs[2])
             for row in range(2):
                 if busy if row else parked:
-                    _copy(costs[2], costs[0])
+                    _copy(costs[2], costs[reach % 2])
                     _sweep(window, reach, 0, parked, rate, row)
                 for action, shift in enumerate((0, -side, side, -1, 1)):
                     out[world, agent, row, action] = 1 + costs[0, centre + shift] / STEP
@@ -160,12 +161,12 @@ def _look(board: Board, world: int, agent: int, window: Window) -> int:
     top, left = board.cells[world, here, 0], board.cells[world, here, 1]
     corner, own, seen = MARGIN - side // 2, np.int32(distances[here]), 0
     for row in range(side):
-        line, out = board.vertex_at[world, top + corner + row, left + corner :], costs[row * side :]
+        line = board.vertex_at[world, np.uint64(top + corner + row)]
         for col in range(side):
-            out[col], other = distances[line[col]], occupant[line[col]]
-            if other != NOBODY and other != agent:
-                window.seen[seen] = other
-                seen += 1
+            vertex = line[np.uint64(left + corner + col)]
+            costs[np.uint64(row * side + col)], other = distances[vertex], occupant[vertex]
+            window.seen[np.uint64(seen)] = other
+            seen += (other != NOBODY) & (other != agent)
     least, most = window.bounds[0], window.bounds[1]
     for cell in range(side * side):
         distance = np.int32(np.uint16(costs[cell]))
@@ -222,7 +223,9 @@ def _lay_traffic(
     """Toll each cell and step at which the agent could meet another. False if there is none."""
     cells, here, side = board.cells[world], board.here[world, agent], window.side
     distances, traffic, busy = board.distances[world, agent], window.traffic, False
-    traffic[:] = 0
+    for step in range(1, len(traffic)):
+        for cell in range(traffic.shape[1]):
+            traffic[step, cell] = 0
     for other in seen:
         rate = STEP * stakes[other] / stakes[agent]
         for step in range(1, routes.lengths[other] + 1):
@@ -243,18 +246,17 @@ def _sweep(window: Window, start: int, stop: int, parked: int, rate: float, busy
 
     They pay the first `parked` goals' tolls at `rate`, and the traffic's if `busy` is 1.
     """
-    side, costs, later = window.side, window.costs[0], window.costs[1]
+    side, least, most = window.side, window.bounds[0], window.bounds[1]
+    down, right = np.uint64(side), np.uint64(1)
     for step in range(start, stop, -1):
+        later, costs = window.costs[step % 2], window.costs[1 - step % 2]
         rows = min(step, side // 2 - 1)
         first, last = (side // 2 - rows) * side, (side // 2 + rows + 1) * side
-        _copy(costs[first - side : last + side], later[first - side :])
-        above, below, same = later[first - side :], later[first + side :], later[first:]
-        left, right, out = later[first - 1 :], later[first + 1 :], costs[first:]
-        least, most = window.bounds[0, first:], window.bounds[1, first:]
-        tolls = window.traffic[busy * step, first:]
-        for cell in range(last - first):
-            best = min(min(above[cell], below[cell]), min(left[cell], right[cell]), same[cell])
-            out[cell] = min(max(np.int16(best + STEP), least[cell]), most[cell]) + tolls[cell]
+        tolls = window.traffic[busy * step]
+        for cell in range(np.uint64(first), np.uint64(last)):  # unsigned, so that none wraps round
+            above, below = later[cell - down], later[cell + down]
+            best = min(above, below, later[cell - right], later[cell + right], later[cell])
+            costs[cell] = min(max(np.int16(best + STEP), least[cell]), most[cell]) + tolls[cell]
         for goal in range(parked):
             cell, arrival = window.parked[goal, 0], window.parked[goal, 1]
             if first <= cell < last and step >= arrival:
