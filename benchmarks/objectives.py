@@ -16,7 +16,7 @@ from mofc.cli.options import Json, names, print_json
 from mofc.composition.recipe_file import read_recipe
 from mofc.evaluation.contender import Contender
 from mofc.evaluation.scoring import bounds_of
-from mofc.evaluation.trials import run_trial
+from mofc.evaluation.trials import Job, run_trial
 from mofc.training.assembly import assemble
 from mofc.training.folder import RunFolder
 from mofc.training.trainer import Trainer
@@ -80,7 +80,7 @@ def _play(solver: Any, policy: Any, weights: np.ndarray, count: int) -> dict[str
     """Each instance's figures under the policy's objectives. A failure runs to the step limit."""
     request = mofc.Request(mofc.Preference.parse(weights.tolist(), policy.objectives), 600)
     trials = [
-        run_trial(Contender("solver", solver), cell, request, policy.definitions, lambda: None)
+        run_trial(Job(Contender("solver", solver), cell, request, policy.definitions))
         for cell in _cells(count)
     ]
     keys = ("success", *policy.objectives)

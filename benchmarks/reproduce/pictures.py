@@ -13,8 +13,9 @@ import mofc
 from benchmarks.reproduce.entrants import Study
 from mofc.display import success_plot
 from mofc_plugins.grid import maps
+from mofc_plugins.grid.distances import distances_to
 from mofc_plugins.grid.generators import formation_instance, scatter
-from mofc_plugins.grid.graph import distances_to, graph_of
+from mofc_plugins.grid.graph import graph_of
 from mofc_plugins.grid.track import TO_GO, track_of
 
 TRADE_OFFS: dict[str, tuple[str, float]] = {

@@ -1,7 +1,7 @@
 """Any Actor as a Solver."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 import numpy as np
@@ -15,6 +15,8 @@ from mofc.interfaces.solver import Deadline, Request, Solver
 from mofc.problem.instance import Instance
 from mofc.problem.plan import Plan, Status
 from mofc.problem.preference import Preference, PreferenceLike
+
+type Task = tuple[Instance, Preference]
 
 BATCH_CELLS = 2**24
 """The most agents × map cells to run in lock-step, which bounds the distance tables."""
@@ -68,15 +70,20 @@ class ActorSolver(Solver):
         return [attrs.evolve(self, actor=actor).solve(instance, request) for actor in actors]
 
     def solve_many(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
-        for (agents, area), alike in itertools.groupby(instances, _size):
+        return self.solve_under([(instance, request.preference) for instance in instances], request)
+
+    def solve_under(self, tasks: Iterable[Task], request: Request) -> Iterator[Plan]:
+        """As `solve_many`, with each instance under a preference of its own."""
+        for (agents, area), alike in itertools.groupby(tasks, _size):
             worlds = max(1, min(BATCH_CELLS // area, BATCH_AGENTS) // agents)
-            while batch := list(itertools.islice(alike, worlds)):
+            for batch in itertools.batched(alike, worlds, strict=False):
                 yield from self._solve_batch(batch, request)
 
-    def _solve_batch(self, instances: list[Instance], request: Request) -> Iterator[Plan]:
+    def _solve_batch(self, tasks: Sequence[Task], request: Request) -> Iterator[Plan]:
+        instances = [instance for instance, _ in tasks]
         worlds = self.environment.load(instances, self.definitions, request.seed, request.shield)
         driver, count = Driver(self.actor, worlds), len(instances)
-        preferences = np.tile([request.preference[name] for name in self.objectives], (count, 1))
+        preferences = np.array([[own[name] for name in self.objectives] for _, own in tasks])
         trail = [worlds.state.positions]
         longest = np.where(worlds.present, worlds.state.distances, 0).max(axis=1)
         statuses: np.ndarray = np.select(
@@ -117,5 +124,5 @@ class ActorSolver(Solver):
             )
 
 
-def _size(instance: Instance) -> tuple[int, int]:
-    return instance.agents, instance.obstacles.size
+def _size(task: Task) -> tuple[int, int]:
+    return task[0].agents, task[0].obstacles.size

@@ -59,4 +59,4 @@ def _run_packed(packed: bytes) -> Trial:
     import cloudpickle
 
     contender, instances, terms, objectives = cloudpickle.loads(packed)
-    return run_trial(contender, instances, Request(**terms), objectives, lambda: None)
+    return run_trial(Job(contender, instances, Request(**terms), objectives))

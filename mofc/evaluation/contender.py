@@ -1,6 +1,6 @@
 """A named solver, and the one way in which its plans are asked for, checked and scored."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -53,12 +53,20 @@ class Contender:
         return (score(plan, objectives) for plan in self.unscored(instances, request))
 
     def unscored(self, instances: Sequence[Instance], request: Request) -> Iterator[Plan]:
-        request = self.adapt(request)
-        wanted, own = request.preference, self.solver.objectives
-        ignored = tuple(name for name, weight in wanted.items() if weight and name not in own)
-        weights = [wanted.get(name, 0) for name in own]
+        return self.checked(solve_each(self.solver, instances, self.served(request)), request)
+
+    def served(self, request: Request) -> Request:
+        """The request as the solver gets it, weighing only the objectives that it optimises."""
+        request, own = self.adapt(request), self.solver.objectives
+        weights = [request.preference.get(name, 0) for name in own]
         served = Preference.parse(weights, own) if any(weights) else self.solver.preference
-        for plan in solve_each(self.solver, instances, attrs.evolve(request, preference=served)):
+        return attrs.evolve(request, preference=served)
+
+    def checked(self, plans: Iterable[Plan], request: Request) -> Iterator[Plan]:
+        """The solver's answers to a request, validated, and saying what was asked."""
+        wanted, own = self.adapt(request).preference, self.solver.objectives
+        ignored = tuple(name for name, weight in wanted.items() if weight and name not in own)
+        for plan in plans:
             plan = attrs.evolve(plan, solver=self.name, preference=wanted, ignored=ignored)
             validate(plan)
             yield plan

@@ -80,15 +80,14 @@ def run_suite(
     )
 
 
-def _batches(cell: Cell, count: int) -> Iterator[list[Instance]]:
+def _batches(cell: Cell, count: int) -> Iterator[Sequence[Instance]]:
     """A cell's instances, in runs that share a team size and a map size."""
     instances = (_limited(cell.instance(index)) for index in range(count))
     for (agents, shape), alike in itertools.groupby(
         instances, lambda instance: (instance.agents, instance.obstacles.shape)
     ):
         size = max(1, min(BATCH_AGENTS // agents, BATCH_CELLS // (shape[0] * shape[1])))
-        while batch := list(itertools.islice(alike, size)):
-            yield batch
+        yield from itertools.batched(alike, size, strict=False)
 
 
 def _limited(instance: Instance) -> Instance:

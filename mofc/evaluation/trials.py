@@ -1,12 +1,14 @@
 """One solver on some instances, judged by the suites' rules."""
 
 import collections
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import attrs
 import numpy as np
 
+from mofc.acting.solver import ActorSolver
 from mofc.errors import InputError
 from mofc.evaluation.contender import Contender
 from mofc.evaluation.scoring import figures_of
@@ -28,8 +30,6 @@ class Trial:
 
 
 class Job(NamedTuple):
-    """What `run_trial` takes."""
-
     contender: Contender
     instances: Sequence[Instance]
     request: Request
@@ -37,19 +37,46 @@ class Job(NamedTuple):
 
 
 def run_here(jobs: Iterable[Job], advance: Callable[[], None]) -> Iterator[Trial]:
-    return (run_trial(*job, advance) for job in jobs)
+    for _, group in itertools.groupby(jobs, _all_but_preference):
+        alike = list(group)
+        yield from _run_abreast(alike, advance) or (run_trial(job, advance) for job in alike)
 
 
-def run_trial(
-    contender: Contender,
-    instances: Sequence[Instance],
-    request: Request,
-    objectives: Mapping[str, Objective],
+def run_trial(job: Job, advance: Callable[[], None] = lambda: None) -> Trial:
+    """Solve and score instances that share their sizes, and that each have a step limit."""
+    troubles = collections.Counter[str]()
+    return _judge(job, _attempts(job, troubles), troubles, advance)
+
+
+def _all_but_preference(job: Job) -> tuple[int, int, bool]:
+    return id(job.contender.solver), id(job.instances), job.contender.adapt(job.request).shield
+
+
+def _run_abreast(jobs: Sequence[Job], advance: Callable[[], None]) -> list[Trial]:
+    """One actor's jobs under several preferences, in lock-step. Empty if they must run apart."""
+    solver, instances = jobs[0].contender.solver, jobs[0].instances
+    if len(jobs) == 1 or not isinstance(solver, ActorSolver):
+        return []
+    requests = [job.contender.served(job.request) for job in jobs]
+    tasks = [(instance, request.preference) for request in requests for instance in instances]
+    shares = itertools.batched(solver.solve_under(tasks, requests[0]), len(instances), strict=True)
+    try:
+        return [
+            _judge(job, job.contender.checked(plans, job.request), collections.Counter(), advance)
+            for job, plans in zip(jobs, shares, strict=True)
+        ]
+    except InputError:
+        return []
+
+
+def _judge(
+    job: Job,
+    answers: Iterable[Plan],
+    troubles: collections.Counter[str],
     advance: Callable[[], None],
 ) -> Trial:
-    """Solve and score instances that share their sizes, and that each have a step limit."""
-    plans, troubles = [], collections.Counter[str]()
-    for plan in _attempts(contender, instances, request, troubles):
+    plans, (contender, instances, request, objectives) = [], job
+    for plan in answers:
         if request.stop.is_set():
             raise KeyboardInterrupt
         if plan.status == "timeout":
@@ -72,16 +99,11 @@ def run_trial(
     return Trial(figures, troubles, max(plan.ignored for plan in plans))
 
 
-def _attempts(
-    contender: Contender,
-    instances: Sequence[Instance],
-    request: Request,
-    troubles: collections.Counter[str],
-) -> Iterator[Plan]:
+def _attempts(job: Job, troubles: collections.Counter[str]) -> Iterator[Plan]:
     """A plan for each instance. Where the solver refuses one, the team stays on its starts."""
-    done = 0
+    done, instances = 0, job.instances
     try:
-        for plan in contender.unscored(instances, request):
+        for plan in job.contender.unscored(instances, job.request):
             done += 1
             yield plan
     except InputError as error:
@@ -90,7 +112,7 @@ def _attempts(
             yield Plan(instances[0], instances[0].starts[None], "failed")
             return
         for instance in instances[done:]:  # A batch does not say which of them it refused.
-            yield from _attempts(contender, [instance], request, troubles)
+            yield from _attempts(job._replace(instances=[instance]), troubles)
 
 
 def _charged_to_limit(plan: Plan) -> Plan:

@@ -24,7 +24,7 @@ def distances_slowly(instance):
     return maps
 
 
-@pytest.mark.parametrize("side", [3, 9, MAX_VIEW])
+@pytest.mark.parametrize("side", [3, 9, 15, 17, MAX_VIEW])
 def test_views_show_obstacles_agents_and_distances_in_any_turn(side):
     rng = np.random.default_rng(side)
     instances = [*crowded(side, count=7), scatter(rng, rng.random((5, 90)) < 0.1, 40)]
@@ -43,6 +43,19 @@ def test_views_show_obstacles_agents_and_distances_in_any_turn(side):
                 )
                 assert seen[world, agent, :, row, col].tolist() == expected
         assert not seen[world, instance.agents :].any()
+
+
+@pytest.mark.parametrize("density", [0.0, 0.25, 0.45])
+def test_distances_along_one_step_or_several_are_the_shortest(density):
+    rng = np.random.default_rng(0)
+    obstacles = rng.random((14, 19)) < density
+    paths = np.stack([rng.permutation(np.argwhere(~obstacles))[:60] for _ in range(3)])
+    instance = mofc.Instance(obstacles, paths[0], paths[2])
+    expected = distances_slowly(instance)[np.arange(60), *np.moveaxis(paths, 2, 0)]
+    assert np.isinf(expected).any() or density < 0.4
+    for steps in (1, 3):
+        found = mofc.make("environment", "mapf").distances(instance, paths[:steps])
+        np.testing.assert_array_equal(found, expected[:steps])
 
 
 def test_the_turned_moves_are_the_eight_symmetries():

@@ -102,3 +102,11 @@ def test_a_plan_does_not_depend_on_the_rest_of_its_batch():
 def test_an_actor_proves_a_walled_off_goal_unsolvable():
     instance = mofc.Instance([[0, 1, 0]], [[0, 0]], [[0, 2]])
     assert mofc.solve(instance, "formation-rule").status == "unsolvable"
+
+
+def test_agents_that_were_long_frustrated_stay_on_their_goals():
+    cells = np.argwhere(np.ones((6, 6))) * 3 + 1
+    worlds = load([mofc.Instance(np.zeros((18, 18)), cells, cells)], shield_escape=4.0)
+    worlds.episodes.frustration[:] = 100
+    for _ in range(20):
+        assert not worlds.step(prefer([[0] * 36])).actions.any()

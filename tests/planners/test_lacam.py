@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import mofc
-from mofc_plugins.grid.graph import distances_to, graph_of
+from mofc_plugins.grid.distances import distances_to
+from mofc_plugins.grid.graph import graph_of
 from mofc_plugins.planners.paths.lacam import LaCAM, refinery, tree
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search.intervals import SPARE, new_intervals

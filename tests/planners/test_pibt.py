@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 import mofc
-from mofc_plugins.grid.graph import NOBODY, NOWHERE, distances_to, graph_of
+from mofc_plugins.grid.distances import distances_to
+from mofc_plugins.grid.graph import NOBODY, NOWHERE, graph_of
 from mofc_plugins.grid.pibt import age_priorities, first_priorities, resolve
 from mofc_plugins.grid.steering import Driver, first_order, next_order, steering_for
 from mofc_plugins.planners.paths.pibt import PIBT

@@ -21,7 +21,7 @@ class Onlooker(planner.Planner):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(planner, "BATCH_ENTRIES", 250)
+    monkeypatch.setattr("mofc_plugins.grid.distances.BATCH_ENTRIES", 250)
 
 
 def test_tables_made_in_batches_hold_the_shortest_distances(small_batches):

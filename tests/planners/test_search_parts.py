@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import mofc
-from mofc_plugins.grid.graph import NOWHERE, distances_to, graph_of
+from mofc_plugins.grid.distances import distances_to
+from mofc_plugins.grid.graph import NOWHERE, graph_of
 from mofc_plugins.planners.planner import Task
 from mofc_plugins.planners.search import hashing, heap, spacetime
 from mofc_plugins.planners.search.constraints import Constraints, move_ban, vertex_ban

@@ -3,7 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from mofc_plugins.grid.graph import distances_to, graph_of
+from mofc_plugins.grid.distances import distances_to
+from mofc_plugins.grid.graph import graph_of
 from mofc_plugins.grid.lean import dice_from
 from mofc_plugins.planners.search.intervals import SPARE, fits, lay, lift, new_intervals, overflowed
 from mofc_plugins.planners.search.sipp import NO_PATH, find_path, new_sipp

@@ -13,7 +13,7 @@ import numpy as np
 import mofc
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import UNREACHABLE
-from mofc_plugins.grid.kernel import int64
+from mofc_plugins.grid.kernel import inlined, int64
 from mofc_plugins.grid.lean import lean
 
 MOVES = mofc.MOVES
@@ -33,7 +33,7 @@ class Window(NamedTuple):
     slopes: np.ndarray
     """The distance to its goal, less its present one."""
     costs: np.ndarray
-    later: np.ndarray
+    """Two such: from even steps on, and from odd ones."""
 
 
 def lookahead(board: Board, to_slot: np.ndarray, routes: np.ndarray) -> np.ndarray:
@@ -42,7 +42,8 @@ def lookahead(board: Board, to_slot: np.ndarray, routes: np.ndarray) -> np.ndarr
     to_slot: int (W, A, 2). routes: int (W, 5, STEPS), as in Heading.
     """
     found = np.zeros((*board.here.shape, len(MOVES), len(MOVES)), dtype=np.int16)
-    window = Window(*np.zeros((4, SIDE * SIDE), dtype=np.int16))
+    walls, slopes = np.zeros((2, SIDE * SIDE), dtype=np.int16)
+    window = Window(walls, slopes, costs=np.zeros((2, SIDE * SIDE), dtype=np.int16))
     shifts = MOVES[routes].cumsum(axis=2)
     _look_ahead(board, to_slot.clip(-FARTHEST, FARTHEST), shifts, window, found)
     return found - found.min(axis=(2, 3), keepdims=True)
@@ -62,7 +63,7 @@ def _look_ahead(
                     slope = _slope_at(board, world, agent, row, col)
                     _step_back(window, step, np.int16(row), np.int16(col), np.int16(slope))
                 for own, move in enumerate((0, -SIDE, SIDE, -1, 1)):
-                    out[world, agent, own, route] = window.costs[SIDE * SIDE // 2 + move]
+                    out[world, agent, own, route] = window.costs[1, SIDE * SIDE // 2 + move]
 
 
 @lean
@@ -71,14 +72,14 @@ def _read_map(board: Board, world: int, agent: int, window: Window) -> None:
     top, left = board.cells[world, here, 0], board.cells[world, here, 1]
     corner, own = MARGIN - STEPS, np.int32(distances[here])
     for row in range(SIDE):
-        line = board.vertex_at[world, top + corner + row, left + corner :]
+        line = board.vertex_at[world, np.uint64(top + corner + row)]
         for col in range(SIDE):
-            distance = np.int32(distances[line[col]])
+            distance = np.int32(distances[line[np.uint64(left + corner + col)]])
             window.walls[row * SIDE + col] = WALL if distance == UNREACHABLE else -WALL
             window.slopes[row * SIDE + col] = min(max(distance - own, -STEPS), STEPS)
 
 
-@lean
+@inlined
 def _slope_at(board: Board, world: int, agent: int, down: int, right: int) -> int:
     """The slope of a cell at any offset from the agent; FARTHEST if it cannot go there."""
     here, distances = board.here[world, agent], board.distances[world, agent]
@@ -89,28 +90,24 @@ def _slope_at(board: Board, world: int, agent: int, down: int, right: int) -> in
     return min(max(there - int64(distances[here]), -FARTHEST), FARTHEST)
 
 
-@lean
+@inlined
 def _step_back(
     window: Window, step: int, slot_row: np.int16, slot_col: np.int16, slot_slope: np.int16
 ) -> None:
-    """Make `costs` those from `step` on, on the rows that the agent can reach by then."""
-    first, last = (STEPS - step) * SIDE, (STEPS + step + 1) * SIDE
-    costs, later, walls = window.costs[first:], window.later, window.walls[first:]
-    rows, cols, weight = ROWS[first:], COLS[first:], np.int16(1 + AFTERWARD * (step == STEPS))
-    slopes = window.slopes[first:]
+    """Work out the costs from `step` on, on the rows that the agent can reach by then."""
+    # Unsigned indices cannot wrap round, so the loops vectorise.
+    cells = range(np.uint64((STEPS - step) * SIDE), np.uint64((STEPS + step + 1) * SIDE))
+    down, right = np.uint64(SIDE), np.uint64(1)
+    costs, later, slopes = window.costs[step % 2], window.costs[1 - step % 2], window.slopes
     if step == STEPS:
-        for cell in range(last):
+        for cell in cells:
             costs[cell] = AFTERWARD * slopes[cell]
     else:
-        for cell in range(len(later)):
-            later[cell] = window.costs[cell]
-        above, below, same = later[first - SIDE :], later[first + SIDE :], later[first:]
-        left, right = later[first - 1 :], later[first + 1 :]
-        for cell in range(last - first):
-            costs[cell] = min(
-                min(above[cell], below[cell]), min(left[cell], right[cell]), same[cell]
-            )
-    for cell in range(last - first):
-        astray = abs(np.int16(rows[cell] - slot_row)) + abs(np.int16(cols[cell] - slot_col))
+        for cell in cells:
+            above, below = later[cell - down], later[cell + down]
+            costs[cell] = min(above, below, later[cell - right], later[cell + right], later[cell])
+    weight = np.int16(1 + AFTERWARD * (step == STEPS))
+    for cell in cells:
+        astray = abs(np.int16(ROWS[cell] - slot_row)) + abs(np.int16(COLS[cell] - slot_col))
         astray = max(np.int16(astray), np.int16(slopes[cell] - slot_slope))
-        costs[cell] = max(np.int16(costs[cell] + weight * astray), walls[cell])
+        costs[cell] = max(np.int16(costs[cell] + weight * astray), window.walls[cell])

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.graph import NOBODY, Graph, fill_distances, graph_of
+from mofc_plugins.grid.distances import fill_distances
+from mofc_plugins.grid.graph import NOBODY, Graph, graph_of
 from mofc_plugins.grid.lanes import fill_lane_distances, wrong_ways
 from mofc_plugins.grid.pibt import first_priorities
 
@@ -101,7 +102,7 @@ def set_goals(board: Board, world: int, agents: np.ndarray, cells: np.ndarray, l
         fill(goals[index : index + 1], board.distances[world, agent:])
 
 
-def _fill(board: Board, world: int, lanes: int) -> Callable[[np.ndarray, np.ndarray], None]:
+def _fill(board: Board, world: int, lanes: int) -> Callable[[np.ndarray, np.ndarray], object]:
     """What writes the distance tables of goals in one world."""
     graph = Graph(board.vertex_at[world], board.cells[world], board.successors[world])
     if lanes:

@@ -11,7 +11,8 @@ from attrs.validators import ge, le
 import mofc
 from mofc_plugins.grid.board import empty_board
 from mofc_plugins.grid.curriculum import Course, Curriculum
-from mofc_plugins.grid.graph import UNREACHABLE, distances_to, graph_of, steps_between
+from mofc_plugins.grid.distances import distances_to, steps_between
+from mofc_plugins.grid.graph import UNREACHABLE, graph_of
 from mofc_plugins.grid.live import LiveWorlds
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.graph import components, graph_of
+from mofc_plugins.grid.graph import components, graph_of, largest_part
 
 ATTEMPTS = 1000
 ERRANDS = 64
@@ -37,8 +37,7 @@ def scatter(
     """Distinct uniform starts and distinct uniform goals in the map's largest connected part."""
     mofc.check_limits(len(obstacles), obstacles.shape[1], agents)
     graph = graph_of(obstacles)
-    labels = components(graph.successors)
-    cells = graph.cells[labels == np.bincount(labels, minlength=1).argmax()]
+    cells = graph.cells[largest_part(graph)]
     if agents > len(cells):
         raise mofc.InputError(
             f"{agents} agents do not fit the map's largest connected part, of {len(cells)} cells. "

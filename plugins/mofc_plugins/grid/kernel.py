@@ -8,6 +8,9 @@ import numpy as np
 
 import mofc
 
+CORES: int = numba.config.NUMBA_NUM_THREADS
+"""The cores that this process may use, unless the variable NUMBA_NUM_THREADS says fewer."""
+
 int64: Callable[[Any], Any] = np.int64
 """Widens a kernel's number. Unlike np.int64's, its result may stand where an int is declared."""
 

@@ -5,7 +5,7 @@ import numpy as np
 
 import mofc
 from mofc_plugins.grid.generators import ATTEMPTS
-from mofc_plugins.grid.graph import components, graph_of
+from mofc_plugins.grid.graph import components, graph_of, largest_part
 
 PLACINGS = 8
 """A trip takes the farthest apart of this many random pairs of boxes."""
@@ -20,9 +20,8 @@ def trip_on(
     Its slots are among the cells that are free in both boxes, and joined to each other.
     """
     graph, box = graph_of(obstacles), min(box, *obstacles.shape)
-    regions = np.full(obstacles.shape, -1)
-    regions[~obstacles] = components(graph.successors)
-    usable = regions == np.bincount(regions[~obstacles], minlength=1).argmax()
+    usable = np.zeros(obstacles.shape, dtype=bool)
+    usable[*graph.cells[largest_part(graph)].T] = True
     for _ in range(ATTEMPTS):
         pairs = rng.integers(np.subtract(obstacles.shape, box - 1), size=(PLACINGS, 2, 2))
         corners = pairs[abs(pairs[:, 0] - pairs[:, 1]).sum(axis=1).argmax()]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mofc_plugins.grid.graph import UNREACHABLE, components, distances_to, graph_of
+from mofc_plugins.grid.distances import distances_to
+from mofc_plugins.grid.graph import UNREACHABLE, graph_of, largest_part
 
 LONG_TRIP, SPREAD = 0.7, 0.04
 """In diameters. The longest of a few dozen random trips is seldom much shorter than this."""
@@ -11,8 +12,7 @@ LONG_TRIP, SPREAD = 0.7, 0.04
 def diameter(obstacles: np.ndarray, _: np.ndarray) -> np.ndarray:
     """About the longest shortest path in the map's largest part, by two searches; at least 1."""
     graph = graph_of(obstacles)
-    labels = components(graph.successors)
-    far = np.flatnonzero(labels == np.bincount(labels).argmax())[:1]
+    far = largest_part(graph)[:1]
     for _sweep in range(2):
         steps = distances_to(graph, far.astype(np.int32))[0]
         far = np.array([np.where(steps == UNREACHABLE, 0, steps).argmax()])

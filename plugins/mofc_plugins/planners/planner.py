@@ -2,22 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import attrs
-import numba
 import numpy as np
 import psutil
 from numba.core import event
 
 import mofc
-from mofc_plugins.grid.graph import UNREACHABLE, Graph, fill_distances, graph_of
+from mofc_plugins.grid.distances import BATCH_ENTRIES, fill_distances
+from mofc_plugins.grid.graph import UNREACHABLE, Graph, graph_of
 
-CORES: int = numba.config.NUMBA_NUM_THREADS
-"""The cores that this process may use, unless the variable NUMBA_NUM_THREADS says fewer."""
-BATCH_ENTRIES = 2**21
-"""Distances worked out between two looks at the clock: about ten milliseconds' worth."""
 HANDOVER_SECONDS = 2e-7
 """What it takes, for each position in a plan, to write it out, validate it and score it."""
 
@@ -75,8 +70,10 @@ class Planner(mofc.Solver):
         with event.install_listener("numba:compile", _StopsTheClock(deadline, request)):
             graph = graph_of(instance.obstacles)
             starts, goals = graph.vertices(instance.starts), graph.vertices(instance.goals)
-            distances = _distances_in_time(graph, goals, request, deadline)
-            if distances is None:
+            distances = np.empty((len(goals), len(graph.cells)), dtype=np.uint16)
+            if distances.size > BATCH_ENTRIES:
+                request.report("measuring distances")
+            if not fill_distances(graph, goals, distances, deadline):
                 bounds = _bounds(abs(instance.starts - instance.goals).sum(axis=1))
                 found = Found("timeout")
             elif (shortest := distances[np.arange(len(starts)), starts]).max() == UNREACHABLE:
@@ -116,30 +113,6 @@ def _check_memory(instance: mofc.Instance) -> None:
             f"{needed / 1e9:.1f} GB of memory, but only {spare / 1e9:.1f} GB can be spared. "
             f"Use at most {int(instance.agents * spare / needed):,} agents, or larger cells."
         )
-
-
-def _distances_in_time(
-    graph: Graph, goals: np.ndarray, request: mofc.Request, deadline: mofc.Deadline
-) -> np.ndarray | None:
-    """The table of distances to each goal, made on all cores; None if time runs out."""
-    tables = np.empty((len(goals), len(graph.cells)), dtype=np.uint16)
-    batch = max(1, BATCH_ENTRIES // len(graph.cells))
-
-    def fill(first: int) -> bool:
-        if deadline.expired:
-            return False
-        fill_distances(graph, goals[first : first + batch], tables[first:])
-        return True
-
-    if batch >= len(goals):
-        fill_distances(graph, goals, tables)
-        return tables
-    if not fill(0):  # on this thread, so that no other looks at the clock during compilation
-        return None
-    request.report("measuring distances")
-    with ThreadPoolExecutor(CORES) as pool:
-        # Leaving `map` early, on Ctrl-C too, cancels the batches that have not begun.
-        return tables if all(pool.map(fill, range(batch, len(goals), batch))) else None
 
 
 @attrs.define

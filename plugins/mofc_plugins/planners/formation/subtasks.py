@@ -4,20 +4,18 @@ import attrs
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.graph import Graph, fill_distances
+from mofc_plugins.grid.distances import fill_distances
+from mofc_plugins.grid.graph import Graph
 from mofc_plugins.planners.paths.lacam import LaCAM
-from mofc_plugins.planners.planner import BATCH_ENTRIES, Found, Task
+from mofc_plugins.planners.planner import Found, Task
 from mofc_plugins.planners.search.limits import OutOfTime
 
 
 def task_on(graph: Graph, starts: np.ndarray, goals: np.ndarray, deadline: mofc.Deadline) -> Task:
     """A task whose goals may be out of reach. Raises OutOfTime."""
     distances = np.empty((len(goals), len(graph.cells)), dtype=np.uint16)
-    batch = max(1, BATCH_ENTRIES // len(graph.cells))
-    for first in range(0, len(goals), batch):
-        if deadline.expired:
-            raise OutOfTime
-        fill_distances(graph, goals[first : first + batch], distances[first:])
+    if deadline.expired or not fill_distances(graph, goals, distances, deadline):
+        raise OutOfTime
     return Task(graph, starts, goals, distances)
 
 

@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from mofc_plugins.grid.graph import fill_distances
+from mofc_plugins.grid.distances import fill_distances
 from mofc_plugins.planners.paths.pbs import Orders
 from mofc_plugins.planners.planner import Found, Task
 from mofc_plugins.planners.search.bounded import BoundedPlanner, Tally

@@ -4,12 +4,13 @@ import attrs
 import numpy as np
 
 import mofc
+from mofc_plugins.grid.kernel import CORES
 from mofc_plugins.planners.paths.lacam.board import costs_of
 from mofc_plugins.planners.paths.lacam.prover import Prover
 from mofc_plugins.planners.paths.lacam.refinery import Refinery
 from mofc_plugins.planners.paths.lacam.tree import EXHAUSTED, FOUND, Search
 from mofc_plugins.planners.paths.pibt import PIBTRules
-from mofc_plugins.planners.planner import CORES, Found, Task, must_hand_over
+from mofc_plugins.planners.planner import Found, Task, must_hand_over
 
 SKIPPED_SWAPS = 1 / 8
 REPORT_SECONDS = 0.1
