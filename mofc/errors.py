@@ -1,6 +1,7 @@
 """The errors that mofc raises on purpose. Each message names the cause and the fix."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 
@@ -20,6 +21,11 @@ class PluginError(MofcError):
     """A plugin that cannot be loaded, or that broke its interface."""
 
     exit_code = 2
+
+
+def printable(text: str) -> str:
+    """The text with ? for each code that would drive a terminal. Lines and tabs stay."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -17,7 +17,7 @@ from mofc.cli.sweep import sweep
 from mofc.cli.train import train
 from mofc.cli.ui import ui
 from mofc.cli.view import view
-from mofc.errors import MofcError
+from mofc.errors import MofcError, printable
 
 app = typer.Typer(
     help="Multi-objective multi-agent reinforcement learning and planning on grids.",
@@ -45,14 +45,20 @@ for name, command in COMMANDS.items():
     app.command(name)(command)
 
 
+class _Warnings(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(f"Warning: {super().format(record)}")
+
+
 def main() -> None:
-    logging.basicConfig(format="Warning: %(message)s")
+    (handler := logging.StreamHandler()).setFormatter(_Warnings())
+    logging.basicConfig(handlers=[handler])
     try:
         app()
     except MofcError as error:
-        typer.echo(f"Error: {error}", err=True)
+        typer.echo(printable(f"Error: {error}"), err=True)
         sys.exit(error.exit_code)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        typer.echo(f"Error: {where}{error.strerror or error}.", err=True)
+        typer.echo(printable(f"Error: {where}{error.strerror or error}."), err=True)
         sys.exit(2)

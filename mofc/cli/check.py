@@ -64,7 +64,8 @@ def _print_json(verdict: Verdict, next_step: str) -> None:
 
 
 def _print_table(verdict: Verdict, next_step: str) -> None:
-    from mofc.display.plan_table import fault_record, print_line, print_plan
+    from mofc.display.console import print_line
+    from mofc.display.plan_table import fault_record, print_plan
 
     plan, count = verdict.plan, len(verdict.faults)
     faults = f"{'over ' * verdict.more_faults}{count:,} fault{'s' * (count > 1)}"

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import attrs
 
-from mofc.api.files import check_writable, write_plan
+from mofc.api.files import write_plan
 from mofc.api.formats import writer_for
+from mofc.api.outputs import check_writable
 from mofc.errors import InputError
 from mofc.problem.plan import Plan
 

@@ -139,7 +139,8 @@ def _next_step(plan: Plan, saved: list[Path], interrupted: bool) -> str:
 
 
 def _print(plan: Plan, saved: list[Path], next_step: str, interrupted: bool, json: bool) -> None:
-    from mofc.display.plan_table import print_line, print_plan, summary
+    from mofc.display.console import print_line
+    from mofc.display.plan_table import print_plan, summary
 
     names = [str(path) for path in saved]
     if json:

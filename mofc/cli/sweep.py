@@ -40,6 +40,7 @@ def sweep(
     """Train seeds × option values, and compare them. Run it again to finish what is missing."""
     from mofc.api import sweeping
     from mofc.display.comparison_table import print_comparison
+    from mofc.display.console import err
 
     options.load_plugins(plugins)
     found = sweeping.sweep(
@@ -58,7 +59,7 @@ def sweep(
         cluster=cluster,
     )
     for name, reason in found.failures.items():
-        typer.echo(f"The trial {name} failed, with {reason}", err=True)
+        err.print(f"The trial {name} failed, with {reason}", soft_wrap=True)
     if json:
         options.print_json(found.to_json())
     elif found.comparison:

@@ -69,7 +69,11 @@ def train(
 
 
 def _next_commands(run: Run, loaded: list[str | Path]) -> list[str]:
-    commands = [options.command("view", run.folder / "plan.json", *loaded)]
+    commands = []
+    if "plan.json" in run.summary["files"]:
+        commands.append(options.command("view", run.folder / "plan.json", *loaded))
+    elif len(run.recipe.objectives) > 1:
+        commands.append(options.command("pareto", run.folder, *loaded))
     for suite in run.recipe.report.suites[:1]:
         unshielded = ["--no-shield"] * (not run.summary["shield"])
         commands.append(
@@ -81,12 +85,21 @@ def _next_commands(run: Run, loaded: list[str | Path]) -> list[str]:
 
 
 def _print(run: Run, commands: list[str]) -> None:
+    from mofc.display.console import print_line
+    from mofc.display.front_table import print_fronts
     from mofc.display.results_table import print_evaluation
 
     for evaluation in run.evaluations:
         print_evaluation(evaluation, cells=False)
+    if run.fronts and not run.evaluations:
+        print_fronts(run.fronts)
     steps, seconds = run.summary["steps"], run.summary["seconds"]
-    typer.echo(f"\nTrained for {steps:,} agent-steps in {seconds:.0f} s.")
-    typer.echo(f"Policy:  {run.folder / 'policy.safetensors'}")
-    typer.echo(f"Picture: {run.folder / 'team.gif'}")
-    typer.echo("\nNext:\n" + "\n".join(f"  {command}" for command in commands))
+    print_line("")
+    print_line(f"Trained for {steps:,} agent-steps in {seconds:.0f} s.")
+    print_line(f"Policy:  {run.folder / 'policy.safetensors'}")
+    for picture in [name for name in ("team.gif", "front.png") if name in run.summary["files"]][:1]:
+        print_line(f"Picture: {run.folder / picture}")
+    if commands:
+        print_line("")
+        for line in ("Next:", *(f"  {command}" for command in commands)):
+            print_line(line)

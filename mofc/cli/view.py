@@ -42,7 +42,7 @@ def view(
     from mofc.api import viewing
     from mofc.api.files import read_map
     from mofc.display import console
-    from mofc.display.plan_table import print_line
+    from mofc.display.console import print_line
 
     for path in plans:
         if path.is_dir() or not path.exists():

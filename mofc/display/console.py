@@ -1,13 +1,30 @@
-"""The terminal. Markup is off, so that users' text stays text."""
+"""The terminal. Markup is off and control codes are masked, so that users' text stays text."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
 from rich.text import Text
 
-out = Console(markup=False, emoji=False, highlight=False)
-err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+from mofc.errors import printable
+
+
+class _Terminal(Console):
+    def render(
+        self, renderable: RenderableType, options: ConsoleOptions | None = None
+    ) -> Iterator[Segment]:
+        for piece in super().render(renderable, options):
+            yield piece if piece.control else piece._replace(text=printable(piece.text))
+
+
+out = _Terminal(markup=False, emoji=False, highlight=False)
+err = _Terminal(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def print_line(text: str) -> None:
+    """Print one line without wrapping, so that it can be copied."""
+    out.print(text.replace("\n", "?"), soft_wrap=True)
 
 
 @contextmanager

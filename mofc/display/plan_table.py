@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 from rich.table import Table
 
-from mofc.display.console import out
+from mofc.display.console import out, print_line
 from mofc.evaluation.definitions import spell_options
 from mofc.problem.frame import Frame, spell
 from mofc.problem.plan import Plan
@@ -55,11 +55,6 @@ def print_plan(plan: Plan, facts: dict[str, str]) -> None:
     if plan.solved and plan.figures:
         out.print()
         out.print(_figures(plan))
-
-
-def print_line(text: str) -> None:
-    """Print without wrapping, so that it can be copied, and without a file's control codes."""
-    out.print("".join(c if c.isprintable() else "?" for c in text), soft_wrap=True)
 
 
 def fault_record(fault: Fault, frame: Frame | None) -> dict[str, Any]:

@@ -84,6 +84,12 @@ def test_a_files_text_stays_text(run, tmp_path):
     assert "[red]x?[2J" in run("check result.txt --map tiny.map")[1]
 
 
+def test_an_error_passes_no_control_code_to_the_terminal(run):
+    code, _, err = run("check gone\x1b]0;title\x07.json")
+    assert code == 2
+    assert "gone?]0;title?.json" in err
+
+
 def test_bad_input_exits_with_2(run):
     code, out, err = run("check paths.txt")
     assert (code, out) == (2, "")

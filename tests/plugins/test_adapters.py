@@ -1,3 +1,5 @@
+import re
+
 import gymnasium
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import mofc
 from mofc_plugins.adapters.pettingzoo_env import parallel_env
+from tests.formats.command import runner
 from tests.planners.oracles import small_instance
 
 UNTRACKED = {"tracker": "none"}
@@ -63,3 +66,13 @@ def test_a_plain_gymnasium_task_trains(here):
 def test_what_does_not_fit_an_outside_task_is_refused(here, settings, cause):
     with pytest.raises(mofc.InputError, match=cause):
         mofc.train("deep-sea-treasure", settings=UNTRACKED | settings)
+
+
+def test_the_files_that_an_outside_run_points_to_exist(here, monkeypatch, capsys):
+    run = runner(here, monkeypatch, capsys)
+    brief = "--steps 500 --set tracker=none --set report.instances=1 --set training.validations=1"
+    code, out, _ = run(f"train --recipe deep-sea-treasure --out sea {brief}")
+    named = re.findall(r"sea/\S+", out)
+    assert (code, len(named)) == (0, 2)
+    assert all((here / name).exists() for name in named)
+    assert "hypervolume" in out
