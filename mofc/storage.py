@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,6 +35,11 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, content: Any) -> None:
     write_text(path, json.dumps(content, indent=2, allow_nan=False) + "\n")
+
+
+def slug(name: str) -> str:
+    """A name made safe for a file. It may be empty."""
+    return re.sub(r"[^\w-]+", "-", name)[:80].strip("-")
 
 
 def as_csv(rows: Iterable[Iterable[Any]]) -> str:

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import os
-import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +12,7 @@ import attrs
 
 from mofc.api import solving
 from mofc.api.cluster import connect, run_there
-from mofc.api.files import check_writable
+from mofc.api.outputs import Output, output_path, save_new
 from mofc.api.records import closing, solver_label
 from mofc.api.solving import SolverLike, contender, resolve_preference
 from mofc.api.suites import get_suite, suite_name
@@ -45,7 +44,7 @@ def evaluate(
     time_limit: float = 10,
     seed: int = 0,
     shield: bool | None = None,
-    plot: bool | str | os.PathLike[str] = False,
+    plot: Output = False,
     tracker: str = "mlflow",
     cluster: str | None = None,
 ) -> Evaluation:
@@ -123,23 +122,12 @@ def _label(
     )
 
 
-def _plot_path(plot: bool | str | os.PathLike[str], name: str, suite: Suite) -> Path | None:
-    """Where the plot is to go, checked before any long work."""
-    drawable = success_plot.can_draw(suite.groups)
+def _plot_path(plot: Output, name: str, suite: Suite) -> Path | None:
+    if success_plot.can_draw(suite.groups):
+        return output_path(plot, "plot", name, "success")
     if isinstance(plot, bool):
-        if not (plot and drawable):
-            return None
-        path = Path(re.sub(r"[^\w-]+", "-", name)[:80].strip("-") + "-success.png")
-    else:
-        path = Path(plot)
-        if not drawable:
-            raise InputError("The plot needs several team sizes. Give --agents, or no --plot.")
-        if path.suffix.lower() not in success_plot.SUFFIXES:
-            raise InputError(f"--plot {path} must end in {', '.join(success_plot.SUFFIXES)}.")
-        if path.exists():
-            raise InputError(f"--plot {path} exists. Choose another name, or remove it.")
-    check_writable(path)
-    return path
+        return None
+    raise InputError("The plot needs several team sizes. Give --agents, or no --plot.")
 
 
 def _keep_plot(evaluation: Evaluation, path: Path | None, records: Sequence[Record]) -> Path | None:
@@ -147,7 +135,8 @@ def _keep_plot(evaluation: Evaluation, path: Path | None, records: Sequence[Reco
     if not success_plot.can_draw(evaluation.groups) or not (path or any(r.id for r in records)):
         return None
     with tempfile.TemporaryDirectory() as scratch:
-        saved = success_plot.write(evaluation, path or Path(scratch, "success.png"))
+        place = path or Path(scratch, "success.png")
+        saved = save_new(place, success_plot.render(evaluation, place.suffix))
         for record in records:
             record.log_file(saved)
     return path and saved

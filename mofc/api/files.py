@@ -1,13 +1,13 @@
 """Reading maps, instances and plans from files, and writing plans."""
 
 import os
-import tempfile
 from pathlib import Path
 
 import attrs
 import numpy as np
 
 from mofc.api.formats import reader_for, writer_for
+from mofc.api.outputs import check_writable
 from mofc.api.teams import Point, Team, formation_team, listed_team, random_team
 from mofc.errors import InputError
 from mofc.interfaces.format import InputFile, MapReader, PlanReader, ScenarioReader, Trace
@@ -137,20 +137,6 @@ def write_plan(plan: Plan, path: PathLike, *, format: str | None = None) -> None
     check_writable(Path(path))
     with replacing(Path(os.path.realpath(path))) as file:
         file.writelines(piece.encode() for piece in pieces)
-
-
-def check_writable(path: Path) -> None:
-    """Refuse a path that a new file could not take the place of."""
-    try:
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            raise InputError(f"{path} is read-only, or is not a plain file. Choose another name.")
-        target = Path(os.path.realpath(path))
-        tempfile.NamedTemporaryFile(dir=target.parent, prefix=target.name).close()
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written ({error.strerror}). "
-            "Choose a folder that exists and that you may write to."
-        ) from None
 
 
 def _check_team_size(agents: int | None) -> None:

@@ -1,9 +1,7 @@
 """Comparing solvers' Pareto fronts, and keeping the result."""
 
-import itertools
 import math
 import os
-import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,21 +11,18 @@ import attrs
 from mofc.acting.solver import ActorSolver
 from mofc.api import tracing
 from mofc.api.evaluating import MAX_INSTANCES, with_baselines
-from mofc.api.files import check_writable
+from mofc.api.outputs import Output, output_path, save_new
 from mofc.api.records import closing, front_label
 from mofc.api.solving import SolverLike, contenders
 from mofc.api.suites import get_suite, suite_name
 from mofc.composition.parts import make, make_objectives
 from mofc.display import front_plot
-from mofc.display.success_plot import SUFFIXES
 from mofc.errors import InputError
 from mofc.evaluation.contender import Contender
 from mofc.evaluation.fronts import MIN_SUCCESS, Fronts
 from mofc.interfaces.solver import Request
 from mofc.interfaces.tracker import Record
 from mofc.problem.preference import Preference, PreferenceLike
-
-type Output = bool | str | os.PathLike[str]
 
 INSTANCES = 30
 """About how many a suite gives by default, since each is solved under every preference."""
@@ -79,7 +74,8 @@ def pareto(
         protocol = tracing.without_preferences(protocol, request.preference)
         instances = instances or math.ceil(INSTANCES / len(protocol.cells))
         count = tracing.size_of(protocol, instances)
-    picture, table = _output(plot, "plot", name, SUFFIXES), _output(csv, "csv", name, (".csv",))
+    picture = output_path(plot, "plot", name, "front")
+    table = output_path(csv, "csv", name, "front", suffixes=[".csv"])
     store = make("tracker", tracker)
     with closing() as records:
         for entrant in entrants:
@@ -92,8 +88,8 @@ def pareto(
         _track(found, records)
     return attrs.evolve(
         found,
-        plot=picture and _save(picture, front_plot.render(found, picture.suffix)),
-        csv=table and _save(table, found.to_csv().encode()),
+        plot=picture and save_new(picture, front_plot.render(found, picture.suffix)),
+        csv=table and save_new(table, found.to_csv().encode()),
     )
 
 
@@ -151,29 +147,6 @@ def _check_on_grid(entrants: Sequence[Contender]) -> None:
     for entrant in entrants:
         if isinstance(entrant.solver, ActorSolver) and not entrant.solver.environment.on_grid:
             raise InputError(f"{entrant.name} was not trained on a grid. Leave out --suite.")
-
-
-def _output(given: Output, option: str, suite: str, suffixes: Sequence[str]) -> Path | None:
-    """Where a file is to go, checked before any long work."""
-    if given is False:
-        return None
-    if given is True:
-        path = Path(re.sub(r"[^\w-]+", "-", suite)[:80].strip("-") + f"-front{suffixes[0]}")
-    elif (path := Path(given)).suffix.lower() not in suffixes:
-        raise InputError(f"--{option} {path} must end in {', '.join(suffixes)}.")
-    elif path.exists():
-        raise InputError(f"--{option} {path} exists. Choose another name, or remove it.")
-    check_writable(path)
-    return path
-
-
-def _save(path: Path, content: bytes) -> Path:
-    """Write to `path`, or to the first free number after it."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    free = next(one for one in itertools.chain([path], numbered) if not os.path.lexists(one))
-    with free.open("xb") as file:
-        file.write(content)
-    return free
 
 
 def _track(found: Fronts, records: Sequence[Record]) -> None:

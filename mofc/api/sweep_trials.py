@@ -35,6 +35,7 @@ def train_in(order: Order, folder: Path) -> None:
             return str(path)
 
         words = [f"--plugin={file(*plugin)}" for plugin in order.plugins.items()]
+        words += [f"--device={order.device}"]
         if RunFolder(folder).recipe.exists():
             words += [f"--resume={folder.name}"]
         else:
@@ -43,15 +44,7 @@ def train_in(order: Order, folder: Path) -> None:
                 f"--out={folder.name}",
             ]
             words += [f"--from={file(*order.start)}"] if order.start else []
-        command = [
-            sys.executable,
-            "-m",
-            "mofc",
-            "train",
-            "--json",
-            f"--device={order.device}",
-            *words,
-        ]
+        command = [sys.executable, "-m", "mofc", "train", "--json", *words]
         ended = subprocess.run(command, cwd=folder.parent, capture_output=True, text=True)
     if ended.returncode:
         last_words = ended.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")

@@ -171,14 +171,8 @@ def _run(
                 if not error and (files := future.result()):
                     _unpack(files, RunFolder(folder / name))
                 show(done / len(futures), f"{done} of {len(futures)} trials")
-                yield (
-                    name,
-                    ""
-                    if error is None
-                    else str(error)
-                    if isinstance(error, MofcError)
-                    else repr(error),
-                )
+                reason = str(error) if isinstance(error, MofcError) else repr(error)
+                yield name, reason if error else ""
     finally:
         for future in futures:
             future.cancel()

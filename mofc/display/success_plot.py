@@ -4,7 +4,6 @@ import io
 import itertools
 import math
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mofc.evaluation.results import Evaluation, Row
@@ -13,7 +12,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SUFFIXES = (".png", ".svg", ".pdf")
 MARKERS = "osD^vph"
 PUBLISHED_MARKERS = "x+*<>dXP|."
 
@@ -22,19 +20,10 @@ def can_draw(groups: Mapping[str, Mapping[int, str]]) -> bool:
     return any(len(sizes) > 1 for sizes in groups.values())
 
 
-def write(evaluation: Evaluation, path: Path) -> Path:
-    """Save the plot at `path`, or under the first free number after it, and say where."""
+def render(evaluation: Evaluation, suffix: str = ".png") -> bytes:
     picture = io.BytesIO()
-    draw(evaluation).savefig(picture, format=path.suffix[1:].lower(), dpi=130)
-    for number in itertools.count(1):
-        target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-        try:
-            with target.open("xb") as file:
-                file.write(picture.getvalue())
-        except FileExistsError:
-            continue
-        return target
-    raise AssertionError
+    draw(evaluation).savefig(picture, format=suffix[1:].lower(), dpi=130)
+    return picture.getvalue()
 
 
 def draw(evaluation: Evaluation) -> Figure:

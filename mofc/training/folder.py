@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import re
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -17,7 +16,7 @@ from mofc.composition.recipe import Recipe
 from mofc.composition.recipe_file import read_recipe
 from mofc.composition.registry import registry
 from mofc.errors import InputError
-from mofc.storage import replacing, write_json, write_text
+from mofc.storage import replacing, slug, write_json, write_text
 from mofc.training.manifest import read_manifest
 
 FORMAT = 1
@@ -31,7 +30,7 @@ class RunFolder:
     @classmethod
     def numbered(cls, recipe: Recipe) -> Self:
         """A new, empty folder under runs/."""
-        stem = re.sub(r"[^\w-]+", "-", recipe.name)[:80].strip("-") or "run"
+        stem = slug(recipe.name) or "run"
         Path("runs").mkdir(exist_ok=True)
         for number in itertools.count(1):
             try:

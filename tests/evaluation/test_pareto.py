@@ -44,6 +44,15 @@ def test_fronts_of_several_solvers_on_one_instance(here):
     assert found.plot.read_bytes().startswith(b"\x89PNG")
 
 
+def test_preferences_played_in_one_batch_give_what_each_gives_alone(here):
+    terms = {"suite": "maif-doorways", "instances": 2, "tracker": "none", "min_success": 0}
+    weights = [(1, 0), (0.1, 0.9)]
+    together = mofc.pareto("mfc-eq", preferences=weights, **terms)["mfc-eq"].points
+    alone = [mofc.pareto("mfc-eq", preferences=[w], **terms)["mfc-eq"].points[0] for w in weights]
+    assert alone[0].figures != alone[1].figures
+    assert [point.figures for point in together] == [point.figures for point in alone]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

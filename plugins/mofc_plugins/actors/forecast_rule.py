@@ -6,7 +6,7 @@ from attrs.validators import ge, in_
 
 import mofc
 from mofc_plugins.grid.forecast import forecast
-from mofc_plugins.grid.views import MAX_VIEW
+from mofc_plugins.grid.views import MAX_VIEW, SIDES
 from mofc_plugins.grid.worlds import on_grid
 
 
@@ -16,7 +16,7 @@ class ForecastRule(mofc.Actor):
 
     objectives = ("flowtime",)
 
-    view: int = attrs.field(default=MAX_VIEW, validator=in_(list(range(5, MAX_VIEW + 1, 2))))
+    view: int = attrs.field(default=MAX_VIEW, validator=in_(SIDES[1:]))
     """The side of the field of view, an odd number."""
     haste: float = attrs.field(default=20.0, validator=ge(0))
     """A step is worth this much more to an agent whose trip is among the longest on the map."""

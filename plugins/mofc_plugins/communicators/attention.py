@@ -6,7 +6,8 @@ from attrs.validators import gt
 from torch import Tensor, nn
 
 import mofc
-from mofc_plugins.communicators.messages import Round, links, require
+from mofc_plugins.communicators.messages import Round, links
+from mofc_plugins.grid.gather import require_neighbours
 
 
 @attrs.frozen
@@ -22,7 +23,7 @@ class Attention(mofc.Communicator):
     """The width of a head."""
 
     def build(self, shapes: mofc.Shapes) -> nn.Module:
-        require(shapes, "attention", "neighbours", "offsets")
+        require_neighbours(shapes, "The attention communicator", "communicator=none")
         return _Listening(self, shapes)
 
 

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-import mofc
-
 
 class Round(nn.Module):
     """Each receiver attends over its senders' states, and a GRU cell merges the result into its
@@ -51,11 +49,3 @@ def links(observation: Mapping[str, Tensor], chosen: Tensor) -> tuple[Tensor, Te
     world, agent, place = chosen.nonzero(as_tuple=True)
     first, neighbour = world * chosen.shape[1], observation["neighbours"][world, agent, place]
     return first + agent, first + neighbour.long(), observation["offsets"][world, agent, place]
-
-
-def require(shapes: mofc.Shapes, communicator: str, *names: str) -> None:
-    if missing := [name for name in names if name not in shapes.observation]:
-        raise mofc.InputError(
-            f"The {communicator} communicator needs an encoder that observes "
-            f"{' and '.join(missing)}. Use one that does, such as guidance, or communicator=none."
-        )

@@ -8,7 +8,8 @@ from attrs.validators import gt
 from torch import Tensor, nn
 
 import mofc
-from mofc_plugins.communicators.messages import Round, links, require
+from mofc_plugins.communicators.messages import Round, links
+from mofc_plugins.grid.gather import require_neighbours
 
 
 @attrs.frozen
@@ -22,7 +23,7 @@ class Selective(mofc.Communicator):
     """The features that tell a receiver where the sender is."""
 
     def build(self, shapes: mofc.Shapes) -> nn.Module:
-        require(shapes, "selective", "view", "neighbours", "offsets")
+        require_neighbours(shapes, "The selective communicator", "communicator=none", "view")
         return _Asking(self, shapes)
 
     def partners(self, observation: Mapping[str, Tensor], trial: mofc.Trial) -> Tensor:

@@ -7,13 +7,11 @@ from torch import Tensor, nn
 
 import mofc
 from mofc_plugins.grid.neighbours import nearest
-from mofc_plugins.grid.views import BLOCKED, TURNED_MOVES, TURNS, slopes
+from mofc_plugins.grid.views import BLOCKED, SEEN_MOVES, TURNED_MOVES, TURNS, slopes
 from mofc_plugins.grid.worlds import GridWorlds
 
 ROTATIONS = np.flatnonzero(np.linalg.det(TURNS) > 0)
 """Among TURNS. Without mirrors, two agents that meet can both keep to their right."""
-SEEN_MOVES = TURNED_MOVES.argsort(axis=1).astype(np.int8)
-"""(8, 5), the action in a turned view for each real action."""
 
 
 def facing(grid: GridWorlds, turn: bool) -> np.ndarray:

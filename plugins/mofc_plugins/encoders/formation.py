@@ -1,7 +1,5 @@
 """MFC-EQ's encoder (Lin 2023): a local view, and the agent's place in the formation."""
 
-import itertools
-
 import attrs
 import numpy as np
 import torch
@@ -9,19 +7,13 @@ from attrs.validators import deep_iterable, gt, in_, min_len
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.encoders import stacks
 from mofc_plugins.encoders.formation_effects import effects
-from mofc_plugins.encoders.formation_facts import (
-    FAR,
-    SEEN_MOVES,
-    facing,
-    team_facts,
-    track_facts,
-    turned,
-)
+from mofc_plugins.encoders.formation_facts import FAR, facing, team_facts, track_facts, turned
 from mofc_plugins.encoders.formation_lookahead import STEPS, lookahead
 from mofc_plugins.grid.heading import anchors, heading
 from mofc_plugins.grid.neighbours import nearest
-from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, TURNS, slopes, views
+from mofc_plugins.grid.views import BLOCKED, SEEN_MOVES, SIDES, TURNED_MOVES, TURNS, slopes, views
 from mofc_plugins.grid.worlds import on_grid
 
 ROUTE = 4
@@ -36,7 +28,7 @@ UNIT = 32
 class FormationEncoder(mofc.Encoder):
     """A view of obstacles, agents and distances, with the agent's offset from its slot."""
 
-    view: int = attrs.field(default=7, validator=in_(list(range(3, MAX_VIEW + 1, 2))))
+    view: int = attrs.field(default=7, validator=in_(SIDES))
     """The side of the field of view, an odd number."""
     track: bool = True
     """Whether agents read the formation's track, and face along it."""
@@ -109,14 +101,10 @@ class _Layers(nn.Module):
     def __init__(self, options: FormationEncoder, shapes: mofc.Shapes) -> None:
         super().__init__()
         channels = (3, *options.convolutions)
-        self.convolutions = nn.Sequential()
-        for before, after in itertools.pairwise(channels):
-            self.convolutions.extend([nn.Conv2d(before, after, 3), nn.ReLU()])
+        self.convolutions = stacks.convolutions(channels)
         seen = channels[-1] * (options.view - 2 * len(options.convolutions)) ** 2
         known = shapes.observation["facts"][0] + shapes.observation["extras"][0]
-        self.dense = nn.Sequential()
-        for before, after in itertools.pairwise((seen + known, *options.layers)):
-            self.dense.extend([nn.Linear(before, after), nn.ReLU()])
+        self.dense = stacks.dense((seen + known, *options.layers))
         self.units: Tensor
         self.register_buffer("units", torch.tensor([1, 1, 0.25])[:, None, None], persistent=False)
 

@@ -7,15 +7,13 @@ from mofc_plugins.grid.graph import DOWN, NOBODY, RIGHT
 from mofc_plugins.grid.heading import Heading
 from mofc_plugins.grid.kernel import kernel
 from mofc_plugins.grid.track import is_blocked
-from mofc_plugins.grid.views import TURNED_MOVES, TURNS
+from mofc_plugins.grid.views import SEEN_MOVES, TURNED_MOVES, TURNS
 from mofc_plugins.grid.worlds import GridWorlds
 
 FAR = 4
 """Larger offsets look like this one, so that a lost agent sees nothing that it never trained on."""
 
 ONE_HOT = np.eye(len(mofc.MOVES), dtype=np.float32)
-SEEN_MOVES = TURNED_MOVES.argsort(axis=1)
-"""int (8, 5), the action in a turned view for each real action."""
 
 
 def facing(course: Heading, anchor: np.ndarray) -> np.ndarray:

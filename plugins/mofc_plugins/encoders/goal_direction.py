@@ -10,10 +10,10 @@ from torch import Tensor, nn
 
 import mofc
 from mofc_plugins.encoders.binary_views import Emphasis, facing, surroundings
-from mofc_plugins.grid.board import MARGIN, Board
+from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.graph import NOBODY
 from mofc_plugins.grid.kernel import kernel
-from mofc_plugins.grid.views import MAX_VIEW, TURNS
+from mofc_plugins.grid.views import MAX_VIEW, TURNS, vertex_seen
 from mofc_plugins.grid.worlds import on_grid
 
 CHANNELS = 4
@@ -73,16 +73,11 @@ def _look(board: Board, frames: np.ndarray, seen: np.ndarray) -> None:
     if in view; and the goals of the others in view, each moved to the nearest cell of the view."""
     side, wall = seen.shape[3], board.cells.shape[1]
     for world, agents in enumerate(board.agents):
-        vertex_at, occupant = board.vertex_at[world], board.occupant[world]
-        cells, goals = board.cells[world], board.goals[world]
+        cells, goals, occupant = board.cells[world], board.goals[world], board.occupant[world]
         for agent in range(agents):
             here, frame, view = board.here[world, agent], frames[world, agent], seen[world, agent]
             for row, col in np.ndindex(side, side):
-                down, across = row - side // 2, col - side // 2
-                vertex = vertex_at[
-                    MARGIN + cells[here, 0] + down * frame[0, 0] + across * frame[1, 0],
-                    MARGIN + cells[here, 1] + down * frame[0, 1] + across * frame[1, 1],
-                ]
+                vertex = vertex_seen(board, world, here, frame, row - side // 2, col - side // 2)
                 other = occupant[vertex]
                 view[0, row, col], view[1, row, col] = vertex == wall, other != NOBODY
                 view[2, row, col] = vertex == goals[agent]

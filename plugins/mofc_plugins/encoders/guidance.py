@@ -1,7 +1,5 @@
 """The encoder of DHC (Ma et al. 2021) and DCC (Ma et al. 2022)."""
 
-import itertools
-
 import attrs
 import numpy as np
 import torch
@@ -9,11 +7,12 @@ from attrs.validators import deep_iterable, ge, gt, in_, le, lt
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.encoders import stacks
 from mofc_plugins.encoders.binary_views import Emphasis, facing, surroundings
-from mofc_plugins.grid.board import MARGIN, Board
+from mofc_plugins.grid.board import Board
 from mofc_plugins.grid.graph import NOBODY, NOWHERE
 from mofc_plugins.grid.kernel import kernel
-from mofc_plugins.grid.views import MAX_VIEW, TURNS
+from mofc_plugins.grid.views import MAX_VIEW, SIDES, TURNS, vertex_seen
 from mofc_plugins.grid.worlds import on_grid
 
 CHANNELS = 6
@@ -23,7 +22,7 @@ CHANNELS = 6
 class Guidance(mofc.Encoder):
     """A view of obstacles, other agents, and the moves that lead to the goal from each cell."""
 
-    view: int = attrs.field(default=9, validator=in_(list(range(3, MAX_VIEW + 1, 2))))
+    view: int = attrs.field(default=9, validator=in_(SIDES))
     """The side of the field of view, an odd number."""
     neighbours: int = attrs.field(default=8, validator=[gt(0), le(MAX_VIEW**2)])
     """The most agents in view that a communicator can reach, the nearest first."""
@@ -68,17 +67,12 @@ def _look(board: Board, frames: np.ndarray, moves: np.ndarray, seen: np.ndarray)
     of the four `moves`, the cells from which it brings the agent nearer its goal."""
     side, wall = seen.shape[3], board.cells.shape[1]
     for world, agents in enumerate(board.agents):
-        vertex_at, successors = board.vertex_at[world], board.successors[world]
-        cells, occupant = board.cells[world], board.occupant[world]
+        successors, occupant = board.successors[world], board.occupant[world]
         for agent in range(agents):
             here, distances = board.here[world, agent], board.distances[world, agent]
             frame, real, view = frames[world, agent], moves[world, agent], seen[world, agent]
             for row, col in np.ndindex(side, side):
-                down, across = row - side // 2, col - side // 2
-                vertex = vertex_at[
-                    MARGIN + cells[here, 0] + down * frame[0, 0] + across * frame[1, 0],
-                    MARGIN + cells[here, 1] + down * frame[0, 1] + across * frame[1, 1],
-                ]
+                vertex = vertex_seen(board, world, here, frame, row - side // 2, col - side // 2)
                 if vertex == wall:
                     view[0, row, col] = 1
                     continue
@@ -92,10 +86,9 @@ def _look(board: Board, frames: np.ndarray, moves: np.ndarray, seen: np.ndarray)
 class _Layers(nn.Module):
     def __init__(self, options: Guidance, shapes: mofc.Shapes) -> None:
         super().__init__()
-        activation, channels = nn.LeakyReLU(options.leak), (CHANNELS, *options.convolutions)
-        self.convolutions = nn.Sequential(Emphasis(options.view, options.falloff))
-        for before, after in itertools.pairwise(channels):
-            self.convolutions.extend([nn.Conv2d(before, after, 3), activation])
+        activation, channels = stacks.activation(options.leak), (CHANNELS, *options.convolutions)
+        emphasis = Emphasis(options.view, options.falloff)
+        self.convolutions = nn.Sequential(emphasis, *stacks.convolutions(channels, options.leak))
         for _ in range(options.residual_blocks):
             self.convolutions.extend([_Residual(channels[-1], activation), activation])
         if options.squeeze:
@@ -106,9 +99,7 @@ class _Layers(nn.Module):
         self.register_buffer("actions", one_hot, persistent=False)
         known = one_hot.shape[1] + shapes.observation["extras"][0]
         widths = ((options.squeeze or channels[-1]) * cells + known, *options.layers)
-        self.dense = nn.Sequential()
-        for before, after in itertools.pairwise(widths):
-            self.dense.extend([nn.Linear(before, after), activation])
+        self.dense = stacks.dense(widths, options.leak)
 
     def forward(self, observation: dict[str, Tensor]) -> Tensor:
         view, last = observation["view"], self.actions[observation["previous_actions"].long()]

@@ -10,19 +10,17 @@ from mofc_plugins.encoders.subgroup import facing, outlook_of, subgroup
 from mofc_plugins.encoders.subgroup_layers import Dense, Published
 from mofc_plugins.grid.forecast import forecast
 from mofc_plugins.grid.neighbours import nearest
-from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, TURNED_MOVES, slopes
+from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, SIDES, TURNED_MOVES, slopes
 from mofc_plugins.grid.worlds import GridWorlds, on_grid
-
-SIDES = list(range(5, MAX_VIEW + 1, 2))
 
 
 @attrs.frozen
 class HeuristicAttention(mofc.Encoder):
     """Each agent attends over its own distance map and those of its nearest neighbours."""
 
-    view: int = attrs.field(default=21, validator=in_(SIDES))
+    view: int = attrs.field(default=21, validator=in_(SIDES[1:]))
     """The side of the field of view, an odd number. Agents know nothing of those outside it."""
-    window: int = attrs.field(default=5, validator=in_([3, *SIDES]))
+    window: int = attrs.field(default=5, validator=in_(SIDES))
     """The side of the square round the agent in which the layers read the maps."""
     subgroup: int = attrs.field(default=4, validator=[ge(1), le(64)])
     """How many agents are attended over: the agent itself, and its nearest in view."""

@@ -1,6 +1,5 @@
 """The plainest encoder, for any environment."""
 
-import itertools
 from collections.abc import Mapping
 
 import attrs
@@ -10,9 +9,10 @@ from attrs.validators import deep_iterable, gt, in_, min_len
 from torch import Tensor, nn
 
 import mofc
+from mofc_plugins.encoders import stacks
 from mofc_plugins.grid.neighbours import nearest
 from mofc_plugins.grid.slots import median_offsets
-from mofc_plugins.grid.views import BLOCKED, MAX_VIEW, slopes, views
+from mofc_plugins.grid.views import BLOCKED, SIDES, slopes, views
 from mofc_plugins.grid.worlds import on_grid
 
 NEIGHBOURS = 4
@@ -28,7 +28,7 @@ class MLP(mofc.Encoder):
         default=(128, 128), validator=deep_iterable(gt(0), min_len(1))
     )
     """The widths of the layers."""
-    view: int = attrs.field(default=7, validator=in_(list(range(3, MAX_VIEW + 1, 2))))
+    view: int = attrs.field(default=7, validator=in_(SIDES))
     """On a grid, the side of the field of view, an odd number."""
 
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
@@ -59,9 +59,7 @@ class MLP(mofc.Encoder):
 class _Layers(nn.Module):
     def __init__(self, widths: tuple[int, ...]) -> None:
         super().__init__()
-        self.dense = nn.Sequential()
-        for before, after in itertools.pairwise(widths):
-            self.dense.extend([nn.Linear(before, after), nn.ReLU()])
+        self.dense = stacks.dense(widths)
 
     def forward(self, observation: dict[str, Tensor]) -> Tensor:
         return self.dense(torch.cat([observation["vector"].float(), observation["extras"]], dim=2))

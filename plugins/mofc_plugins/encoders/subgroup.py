@@ -12,13 +12,13 @@ from mofc_plugins.grid.kernel import inlined, kernel
 from mofc_plugins.grid.lean import lean
 from mofc_plugins.grid.neighbours import nearest
 from mofc_plugins.grid.urgency import urgency
-from mofc_plugins.grid.views import TURNED_MOVES, TURNS
+from mofc_plugins.grid.views import SEEN_MOVES, TURNED_MOVES, TURNS, steps_in_view
 from mofc_plugins.grid.worlds import GridWorlds
 
 UNIT = 32
 """Facts are stored as int8, in steps of 1 / UNIT."""
 OWN_FACTS, RELATIONS = 6, 14
-TURNED_STEPS = mofc.MOVES[TURNED_MOVES.argsort(axis=1)]
+TURNED_STEPS = mofc.MOVES[SEEN_MOVES]
 """int (8, 5, 2), each real action's step as it looks in a turned view."""
 
 
@@ -103,8 +103,7 @@ def outlook_of(losses: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.nd
 @functools.cache
 def _windows(side: int) -> np.ndarray:
     """uint32 (8, side², 2), each viewed cell's place in `vertex_at` for an agent at (0, 0)."""
-    steps = np.indices((side, side)).reshape(2, -1).T - side // 2
-    return (steps @ TURNS + MARGIN).astype(np.uint32)
+    return (steps_in_view(side) @ TURNS + MARGIN).astype(np.uint32)
 
 
 @lean

@@ -1,6 +1,5 @@
 """The layers that attend over a subgroup. They read one row for each agent."""
 
-import itertools
 from typing import TYPE_CHECKING
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 import mofc
+from mofc_plugins.encoders import stacks
 from mofc_plugins.encoders.subgroup import UNIT
 
 if TYPE_CHECKING:
@@ -40,11 +40,11 @@ class Dense(_Rows):
         area, facts = options.window**2, shapes.observation["facts"][1]
         known = 3 * area + facts + shapes.observation["extras"][0]
         known += shapes.observation.get("outlook", (0,))[0]
-        self.own = _stack((known, options.layers[0]))
+        self.own = stacks.dense((known, options.layers[0]))
         self.member = nn.Linear(area + facts, width)
         self.query = nn.Linear(options.layers[0], width, bias=False)
         self.attend = nn.Linear(width, options.heads, bias=False)
-        self.out = _stack((options.layers[0] + width, *options.layers[1:]))
+        self.out = stacks.dense((options.layers[0] + width, *options.layers[1:]))
         self.units: Tensor
         units = torch.tensor([0.5] * area + [1 / UNIT] * facts)
         self.register_buffer("units", units, persistent=False)
@@ -69,28 +69,19 @@ class Published(_Rows):
     def __init__(self, options: HeuristicAttention, shapes: mofc.Shapes) -> None:
         super().__init__()
         self.side, width = options.window, options.heads * options.head_width
-        self.convolutions = nn.Sequential()
-        for before, after in itertools.pairwise((3, *options.convolutions)):
-            self.convolutions.extend([nn.Conv2d(before, after, 3), nn.ReLU()])
+        self.convolutions = stacks.convolutions((3, *options.convolutions))
         area = (options.window - 2 * len(options.convolutions)) ** 2
-        self.member = _stack((options.convolutions[-1] * area, options.layers[0], width))
+        self.member = stacks.dense((options.convolutions[-1] * area, options.layers[0], width))
         self.heads, self.project = options.heads, nn.Linear(width, 3 * width)
-        self.out = _stack((width + shapes.observation["extras"][0], *options.layers[1:]))
+        self.out = stacks.dense((width + shapes.observation["extras"][0], *options.layers[1:]))
 
     def read(self, rows: dict[str, Tensor]) -> Tensor:
         heuristics = rows["heuristics"][:, :, None] / (self.side // 2)
         cells = rows["cells"][:, None].expand(-1, heuristics.shape[1], -1, -1)
-        stacks = torch.cat([cells, heuristics], dim=2).view(-1, 3, self.side, self.side)
-        encoded = self.member(self.convolutions(stacks).flatten(1)).unflatten(0, cells.shape[:2])
+        maps = torch.cat([cells, heuristics], dim=2).view(-1, 3, self.side, self.side)
+        encoded = self.member(self.convolutions(maps).flatten(1)).unflatten(0, cells.shape[:2])
         there = rows["facts"][:, None, :, 0] > 0
         parts = self.project(encoded).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         heard = scaled_dot_product_attention(parts[0], parts[1], parts[2], there[:, :, None])
         summed = (heard * there[..., None]).sum(dim=2).flatten(1) + encoded[:, 0]
         return self.out(torch.cat([summed, rows["extras"]], dim=1))
-
-
-def _stack(widths: tuple[int, ...]) -> nn.Sequential:
-    layers = nn.Sequential()
-    for before, after in itertools.pairwise(widths):
-        layers.extend([nn.Linear(before, after), nn.ReLU(inplace=True)])
-    return layers

@@ -14,9 +14,10 @@ def of_neighbours(values: Tensor, neighbours: Tensor) -> Tensor:
     return values.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, rows.shape)
 
 
-def require_neighbours(shapes: mofc.Shapes, part: str, otherwise: str) -> None:
-    if not {"neighbours", "offsets"} <= shapes.observation.keys():
+def require_neighbours(shapes: mofc.Shapes, part: str, otherwise: str, *also: str) -> None:
+    """Refuse an encoder that does not list neighbours, or lacks an array that is `also` read."""
+    if missing := sorted({"neighbours", "offsets", *also} - shapes.observation.keys()):
         raise mofc.InputError(
-            f"{part} needs an encoder that observes neighbours and offsets. "
-            f"Use one that does, such as heuristic-attention, or {otherwise}."
+            f"{part} needs an encoder that observes {' and '.join(missing)}. "
+            f"Use one that does, such as guidance, or {otherwise}."
         )

@@ -13,7 +13,8 @@ NOBODY = -1
 """In place of an agent."""
 UNREACHABLE = np.iinfo(np.uint16).max
 """In place of a distance."""
-WAIT, UP, DOWN, LEFT, RIGHT = range(5)
+ACTIONS = 5
+WAIT, UP, DOWN, LEFT, RIGHT = range(ACTIONS)
 REVERSE = (mofc.MOVES[:, None] == -mofc.MOVES).all(axis=2).argmax(axis=1)
 """By action, the one that undoes it."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from mofc_plugins.grid.board import MARGIN, Board
 from mofc_plugins.grid.graph import NOBODY
 from mofc_plugins.grid.kernel import kernel
-from mofc_plugins.grid.views import TURNS
+from mofc_plugins.grid.views import TURNS, steps_in_view
 
 
 class Neighbours(NamedTuple):
@@ -41,7 +41,7 @@ def nearest(
 @functools.cache
 def _outward(side: int, width: int, euclidean: bool) -> tuple[np.ndarray, np.ndarray]:
     """The view's other cells, nearest first: as steps, and for each turn as flat indices."""
-    steps = np.indices((side, side)).reshape(2, -1).T - side // 2
+    steps = steps_in_view(side)
     steps = steps[np.argsort((abs(steps) ** (1 + euclidean)).sum(axis=1), kind="stable")[1:]]
     return steps.astype(np.int8), ((steps @ TURNS + MARGIN) @ (width, 1)).astype(np.uint32)
 

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mofc_plugins.grid.board import Board
-from mofc_plugins.grid.graph import NOBODY, NOWHERE, WAIT
+from mofc_plugins.grid.graph import ACTIONS, NOBODY, NOWHERE, WAIT
 from mofc_plugins.grid.kernel import kernel
 from mofc_plugins.grid.lean import lean, scramble
 from mofc_plugins.grid.pibt import age_priorities, resolve
-
-ACTIONS = 5
 
 
 class Moved(NamedTuple):

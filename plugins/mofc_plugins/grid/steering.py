@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mofc_plugins.grid.graph import NOBODY, NOWHERE, RIGHT, UP
+from mofc_plugins.grid.graph import ACTIONS, NOBODY, NOWHERE, RIGHT, UP
 from mofc_plugins.grid.lean import dice_from, lean, roll
 from mofc_plugins.grid.pibt import AHEAD, BEHIND, Pushes, push
 from mofc_plugins.grid.swap import Scene, find_partners
 
-ACTIONS = 5
 REGRET_RATE = 0.9
 """How far one trial moves a regret toward what it saw."""
 

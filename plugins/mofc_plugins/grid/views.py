@@ -11,6 +11,8 @@ from mofc_plugins.grid.lean import lean, prefetch
 from mofc_plugins.grid.view_row import Sight, see_row
 
 MAX_VIEW = 2 * MARGIN + 1
+SIDES = list(range(3, MAX_VIEW + 1, 2))
+"""Those that a centred view may have."""
 BLOCKED = 100
 
 TURNS = np.array(
@@ -25,6 +27,8 @@ TURNS = np.array(
 
 TURNED_MOVES = ((mofc.MOVES @ TURNS)[:, :, None] == mofc.MOVES).all(axis=-1).argmax(axis=-1)
 """int (8, 5), the real action for each action in a turned view."""
+SEEN_MOVES = TURNED_MOVES.argsort(axis=1).astype(np.int8)
+"""(8, 5), the action in a turned view for each real action."""
 
 
 def views(board: Board, side: int, turns: np.ndarray | None = None) -> np.ndarray:
@@ -73,11 +77,25 @@ def _mark(crowd: np.ndarray, cells: np.ndarray, vertices: np.ndarray, value: int
         crowd[cells[vertex, 0] + MARGIN, cells[vertex, 1] + MARGIN] = value
 
 
+def steps_in_view(side: int) -> np.ndarray:
+    """int (side², 2), the step from a view's centre to each of its cells, row by row."""
+    return np.indices((side, side)).reshape(2, -1).T - side // 2
+
+
+@inlined
+def vertex_seen(
+    board: Board, world: int, here: int, turn: np.ndarray, down: int, across: int
+) -> int:
+    """The vertex at a step from `here`, in a view that is turned by one of TURNS."""
+    row = board.cells[world, here, 0] + down * turn[0, 0] + across * turn[1, 0]
+    col = board.cells[world, here, 1] + down * turn[0, 1] + across * turn[1, 1]
+    return board.vertex_at[world, row + MARGIN, col + MARGIN]
+
+
 @functools.cache
 def _turned_cells(side: int) -> np.ndarray:
     """uint32 (8, side²): for each cell of a turned view, its flat index in the plain one."""
-    steps = np.indices((side, side)).reshape(2, -1).T - side // 2
-    return ((steps @ TURNS + side // 2) @ (side, 1)).astype(np.uint32)
+    return ((steps_in_view(side) @ TURNS + side // 2) @ (side, 1)).astype(np.uint32)
 
 
 @lean

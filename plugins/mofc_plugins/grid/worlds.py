@@ -12,10 +12,10 @@ import mofc
 from mofc_plugins.grid.board import Board, restored, set_goals, set_up
 from mofc_plugins.grid.curriculum import Course, Curriculum
 from mofc_plugins.grid.episodes import Episodes
-from mofc_plugins.grid.graph import UNREACHABLE
+from mofc_plugins.grid.graph import ACTIONS, UNREACHABLE
 from mofc_plugins.grid.rewards import Rewards
 from mofc_plugins.grid.shield import Shield
-from mofc_plugins.grid.simulator import ACTIONS, Moved, move_unshielded
+from mofc_plugins.grid.simulator import Moved, move_unshielded
 from mofc_plugins.grid.urgency import diameter, urgency
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from mofc_plugins.learners.common import (
 from mofc_plugins.learners.dice import Dice
 from mofc_plugins.learners.gradient import GradientLearning
 from mofc_plugins.learners.memory import Memory
-from mofc_plugins.learners.network import RULED_OUT, Network, own_actions
+from mofc_plugins.learners.network import RULED_OUT, Network, own_actions, ruled_out
 from mofc_plugins.learners.replay import Replay
 from mofc_plugins.learners.returns import traced_errors
 from mofc_plugins.learners.teacher import NO_LABEL, Teacher
@@ -200,11 +200,6 @@ class ActorCriticLearning(GradientLearning):
         }
         losses = {name: term.sum() / counted.sum() for name, term in terms.items()}
         return losses | {"communicator": torch.as_tensor(exchange.loss, device=logits.device)}
-
-
-def ruled_out(observation: Mapping[str, Tensor]) -> Tensor | float:
-    """What keeps each action that is not `allowed` from being chosen."""
-    return RULED_OUT * ~observation["allowed"] if "allowed" in observation else 0.0
 
 
 def _guess(logits: Tensor, truth: Tensor) -> Tensor:

@@ -215,6 +215,11 @@ class ValueNetwork(Network):
         return self.choose(estimates, observation, preference, bias).scores
 
 
+def ruled_out(observation: Mapping[str, Tensor]) -> Tensor | float:
+    """What keeps each action that is not `allowed` from being chosen."""
+    return RULED_OUT * ~observation["allowed"] if "allowed" in observation else 0.0
+
+
 def own_actions(transition: mofc.Transition) -> tuple[np.ndarray, np.ndarray]:
     """The chosen and the executed actions, counted as the network counts them."""
     real = np.stack([transition.scores.argmax(axis=2), transition.outcome.actions], axis=2)

@@ -88,9 +88,8 @@ class MetaLearning(mofc.Learning, mofc.Actor):
             strict=True,
         )
         order = self._order([len(part) for part in scores])
-        return np.concatenate(scores)[order], None if memories[0] is None else torch.cat(memories)[
-            order
-        ]
+        kept = None if memories[0] is None else torch.cat(memories)[order]
+        return np.concatenate(scores)[order], kept
 
     def learn(self, transition: mofc.Transition, done: float) -> Mapping[str, float]:
         figures, outcome = [], attrs.asdict(transition.outcome, recurse=False)

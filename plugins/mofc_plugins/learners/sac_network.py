@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 import mofc
 from mofc_plugins.learners.memory import NO_MEMORY, Memory
-from mofc_plugins.learners.network import RULED_OUT, ValueNetwork
+from mofc_plugins.learners.network import ValueNetwork, ruled_out
 
 
 class SoftNetwork(ValueNetwork):
@@ -42,7 +42,7 @@ class SoftNetwork(ValueNetwork):
     ) -> Tensor:
         hidden = self.hidden(features).add_(self.preference(self.weights(preference))[:, None])
         logits = self.logits(hidden.relu_()).float() + observation.get("prior", 0.0) - bias
-        return logits - RULED_OUT * ~observation["allowed"] if "allowed" in observation else logits
+        return logits - ruled_out(observation)
 
     def costs_to_go(
         self, features: Tensor, steps: Mapping[str, Tensor], preference: Tensor

@@ -42,6 +42,8 @@ _SETUP = 100
 """What opening a negotiation costs, in search nodes."""
 _FIRST_TOLL, _MARKUP, _TOP_PRICE = 4, 2, 1000
 """The cost of a collision at first, what each one adds to its spot's price, and the top price."""
+_LEAST_FORESIGHT, _FORESIGHT_RANGE = 6, 4
+"""Each negotiation draws the foresight of its routes, from the least to this many times that."""
 _PATIENT, _BRISK = (2, 30), (6, 6)
 """What each try adds to an agent's toll, and the tries allowed. A slow rise finds better paths."""
 
@@ -71,15 +73,12 @@ class Negotiator:
         rng, by_agent, budget = self._rng, paths.T.copy(), self._table.router.budget
         budget[0] = NODES - rng.integers(5)
         orders = rng.permutation(movers), rng.permutation(self._agents)
-        foresight = round(FS[0] * FS[1] ** rng.random())
+        foresight = round(_LEAST_FORESIGHT * _FORESIGHT_RANGE ** rng.random())
         outcome = _settle(
             self._table, by_agent, by_agent.copy(), track, *orders, allowance, foresight
         )
         self.nodes += NODES - int(budget[0])
         return outcome, by_agent.T.copy()
-
-
-FS = [6, 4]
 
 
 class _Table(NamedTuple):

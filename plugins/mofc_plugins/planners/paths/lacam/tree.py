@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 import mofc
-from mofc_plugins.grid.graph import NOBODY, NOWHERE
+from mofc_plugins.grid.graph import ACTIONS, NOBODY, NOWHERE
 from mofc_plugins.grid.kernel import int64
 from mofc_plugins.grid.lean import lean, roll, scramble, shuffle
-from mofc_plugins.grid.steering import ACTIONS, Steering, first_order, next_order, steer
+from mofc_plugins.grid.steering import Steering, first_order, next_order, steer
 from mofc_plugins.planners.search.hashing import (
     Configurations,
     intern_configuration,
