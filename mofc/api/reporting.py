@@ -105,7 +105,14 @@ def final_suites(recipe: Recipe) -> dict[str, Suite]:
         return {}
     if recipe.sites or recipe.start:
         return {HELD_BACK: _held_back(recipe)}
-    return {name: get_suite(name) for name in recipe.report.suites}
+    suites = {name: get_suite(name) for name in recipe.report.suites}
+    telling = {name: suites[name] for name in suites if not _varies_others(suites[name], recipe)}
+    return telling or suites
+
+
+def _varies_others(suite: Suite, recipe: Recipe) -> bool:
+    """Whether its cells differ in their weights on an objective that the recipe does not train."""
+    return any(set(cell.preference or ()) - set(recipe.objectives) for cell in suite.cells)
 
 
 def _held_back(recipe: Recipe) -> Suite:

@@ -42,7 +42,7 @@ COMMANDS: dict = {
     "new-plugin": new_plugin,
 }
 for name, command in COMMANDS.items():
-    app.command(name)(command)
+    app.command(name, short_help=command.__doc__)(command)  # which is then wrapped, and not cut
 
 
 class _Warnings(logging.Formatter):

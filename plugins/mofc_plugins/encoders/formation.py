@@ -32,6 +32,8 @@ class FormationEncoder(mofc.Encoder):
     """The side of the field of view, an odd number."""
     track: bool = True
     """Whether agents read the formation's track, and face along it."""
+    straight_toll: float = attrs.field(default=1.0, validator=gt(0))
+    """A factor on the track's toll for an obstacle on a straight. More leads it to turn at them."""
     lookahead: bool = True
     """With the track: whether each agent works out its likely deviation along each route."""
     mask_walls: bool = True
@@ -51,7 +53,7 @@ class FormationEncoder(mofc.Encoder):
         grid = on_grid(worlds, self)
         step = grid.state
         anchor = anchors(step.positions, step)
-        course = heading(grid, anchor, STEPS) if self.track else None
+        course = heading(grid, anchor, STEPS, self.straight_toll) if self.track else None
         turns = facing(course, anchor) if course else np.zeros(len(anchor), dtype=np.int64)
         astray = (step.positions - step.goals - anchor[:, None]) @ TURNS[turns].swapaxes(1, 2)
         astray = astray.clip(-FAR, FAR) * step.present[..., None]

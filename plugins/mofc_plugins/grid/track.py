@@ -37,10 +37,12 @@ def pivot(goals: np.ndarray) -> np.ndarray:
     return np.sort(goals, axis=0)[len(goals) // 2]
 
 
-def track_of(obstacles: np.ndarray, goals: np.ndarray) -> np.ndarray:
+def track_of(obstacles: np.ndarray, goals: np.ndarray, straight: float = 1.0) -> np.ndarray:
+    """`straight` is a factor on the STRAIGHT tolls."""
     (height, width), centre = obstacles.shape, pivot(goals)
     reach = abs(goals - centre).max() + 1
     tolls = _tolls(np.pad(obstacles, reach, constant_values=True))
+    tolls[..., :2] *= straight
     total = np.zeros((height, width, tolls.shape[2]), dtype=np.float32)
     for row, col in (goals - centre + reach).tolist():
         total += tolls[row : row + height, col : col + width]
