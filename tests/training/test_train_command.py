@@ -9,7 +9,9 @@ import safetensors.torch
 import torch
 
 import mofc
+from mofc.api.reporting import final_suites
 from mofc.cli.app import main
+from mofc.composition.recipe_file import read_recipe
 from mofc_plugins.grid.generators import formation_instance
 from tests.conftest import ROOT
 from tests.training.runs import UNTRACKED, start, words
@@ -38,6 +40,18 @@ def test_training_ends_with_the_policy_the_rule_the_bound_and_a_picture(trained)
     assert summary["preference"] == {"time": 0.5, "formation": 0.25, "turns": 0.25}
     assert summary["evaluations"][0]["rows"][0]["overall"]["turns"]["mean"] > 0
     assert (folder / "team.gif").read_bytes().startswith(b"GIF")
+
+
+@pytest.mark.parametrize(
+    ("changes", "tested"),
+    [
+        ({}, ["maif", "maif-preferences"]),
+        ({"objectives": "time,energy"}, ["maif"]),
+        ({"objectives": "time,energy", "report.suites": "maif-doorways"}, ["maif-doorways"]),
+    ],
+)
+def test_a_suite_of_weights_that_the_policy_ignores_is_left_out(changes, tested):
+    assert list(final_suites(read_recipe("mfc-eq", changes))) == tested
 
 
 def test_the_next_commands_work_as_pasted(trained):
