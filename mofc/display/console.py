@@ -23,8 +23,8 @@ err = _Terminal(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def print_line(text: str) -> None:
-    """Print one line without wrapping, so that it can be copied."""
-    out.print(text.replace("\n", "?"), soft_wrap=True)
+    """Print one line without wrapping, so that it can be copied, and with nothing invisible."""
+    out.print("".join(c if c.isprintable() else "?" for c in text), soft_wrap=True)
 
 
 @contextmanager
