@@ -82,6 +82,7 @@ class Controller:
 
     def _begin(self, site: Instance) -> None:
         worlds = self._environment.load([site], self._objectives, self._seed, shield=True)
+        worlds.forgo_rewards()
         self._site: Instance = site
         self._driver: Driver = Driver(self._actor, worlds)
         self._queues: Queues = Queues(site.agents)

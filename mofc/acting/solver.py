@@ -82,6 +82,7 @@ class ActorSolver(Solver):
     def _solve_batch(self, tasks: Sequence[Task], request: Request) -> Iterator[Plan]:
         instances = [instance for instance, _ in tasks]
         worlds = self.environment.load(instances, self.definitions, request.seed, request.shield)
+        worlds.forgo_rewards()
         driver, count = Driver(self.actor, worlds), len(instances)
         preferences = np.array([[own[name] for name in self.objectives] for _, own in tasks])
         trail = [worlds.state.positions]

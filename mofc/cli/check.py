@@ -64,7 +64,7 @@ def _print_json(verdict: Verdict, next_step: str) -> None:
 
 
 def _print_table(verdict: Verdict, next_step: str) -> None:
-    from mofc.display.console import print_line
+    from mofc.display.console import print_lines
     from mofc.display.plan_table import fault_record, print_plan
 
     plan, count = verdict.plan, len(verdict.faults)
@@ -75,11 +75,11 @@ def _print_table(verdict: Verdict, next_step: str) -> None:
         "Unfinished": "" if plan.solved else f"its solver ended with {plan.status!r}",
     }
     print_plan(plan, facts)
-    print_line("")
+    print_lines("")
     for fault in verdict.faults[:SHOWN]:
-        print_line(fault_record(fault, plan.instance.frame)["message"])
+        print_lines(fault_record(fault, plan.instance.frame)["message"])
     if count > SHOWN:
-        print_line(f"These are the first {SHOWN}; --json lists more.")
+        print_lines(f"These are the first {SHOWN}; --json lists more.")
     if verdict.swapped:
-        print_line("Swapping x and y throughout the plan would make it valid.")
-    print_line(f"Next: {next_step}")
+        print_lines("Swapping x and y throughout the plan would make it valid.")
+    print_lines(f"Next: {next_step}")

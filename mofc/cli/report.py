@@ -18,10 +18,11 @@ def report(
     """Redraw saved results: curves and fronts as PDF, and tables as LaTeX and CSV."""
     from mofc.api import paper
     from mofc.display.comparison_table import print_comparison
+    from mofc.display.console import print_lines
 
     found, files = paper.report(*folders, out=out)
     if json:
         options.print_json({"comparison": found.to_json(), "files": list(map(str, files))})
     else:
         print_comparison(found)
-        typer.echo("\nWrote " + ", ".join(map(str, files)))
+        print_lines("", "Wrote " + ", ".join(map(str, files)))

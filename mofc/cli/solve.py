@@ -139,7 +139,7 @@ def _next_step(plan: Plan, saved: list[Path], interrupted: bool) -> str:
 
 
 def _print(plan: Plan, saved: list[Path], next_step: str, interrupted: bool, json: bool) -> None:
-    from mofc.display.console import print_line
+    from mofc.display.console import print_lines
     from mofc.display.plan_table import print_plan, summary
 
     names = [str(path) for path in saved]
@@ -154,7 +154,7 @@ def _print(plan: Plan, saved: list[Path], next_step: str, interrupted: bool, jso
         "Shield": "none (not a policy)",
     }
     print_plan(plan, facts)
-    print_line("")
+    print_lines("")
     if saved:
-        print_line(f"Saved{'' if plan.solved else ' the unfinished plan as'} {', '.join(names)}.")
-    print_line(f"Next: {next_step}")
+        print_lines(f"Saved{'' if plan.solved else ' the unfinished plan as'} {', '.join(names)}.")
+    print_lines(f"Next: {next_step}")

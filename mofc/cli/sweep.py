@@ -40,7 +40,7 @@ def sweep(
     """Train seeds × option values, and compare them. Run it again to finish what is missing."""
     from mofc.api import sweeping
     from mofc.display.comparison_table import print_comparison
-    from mofc.display.console import err
+    from mofc.display.console import err, print_lines
 
     options.load_plugins(plugins)
     found = sweeping.sweep(
@@ -64,8 +64,8 @@ def sweep(
         options.print_json(found.to_json())
     elif found.comparison:
         print_comparison(found.comparison)
-        typer.echo(f"\nPlot: {found.folder / 'sweep.png'}")
-        typer.echo(f"Next: {options.command('report', found.folder)}")
+        plot, command = found.folder / "sweep.png", options.command("report", found.folder)
+        print_lines("", f"Plot: {plot}", f"Next: {command}")
     raise typer.Exit(1 if found.failures else 0)
 
 

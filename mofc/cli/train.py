@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mofc.cli import options, plan_files
+from mofc.errors import printable
 
 if TYPE_CHECKING:
     from mofc.api.reporting import Run
@@ -58,7 +59,7 @@ def train(
         )
     except training.Interrupted as stop:
         command = options.command("train", "--resume", stop.folder, *loaded)
-        typer.echo(f"Interrupted, and saved. To go on:\n  {command}", err=True)
+        typer.echo(printable(f"Interrupted, and saved. To go on:\n  {command}"), err=True)
         if json:
             options.print_json({"folder": str(stop.folder), "interrupted": True, "next": [command]})
         raise typer.Exit(130) from None
@@ -85,7 +86,7 @@ def _next_commands(run: Run, loaded: list[str | Path]) -> list[str]:
 
 
 def _print(run: Run, commands: list[str]) -> None:
-    from mofc.display.console import print_line
+    from mofc.display.console import print_lines
     from mofc.display.front_table import print_fronts
     from mofc.display.results_table import print_evaluation
 
@@ -94,12 +95,9 @@ def _print(run: Run, commands: list[str]) -> None:
     if run.fronts and not run.evaluations:
         print_fronts(run.fronts)
     steps, seconds = run.summary["steps"], run.summary["seconds"]
-    print_line("")
-    print_line(f"Trained for {steps:,} agent-steps in {seconds:.0f} s.")
-    print_line(f"Policy:  {run.folder / 'policy.safetensors'}")
-    for picture in [name for name in ("team.gif", "front.png") if name in run.summary["files"]][:1]:
-        print_line(f"Picture: {run.folder / picture}")
+    print_lines("", f"Trained for {steps:,} agent-steps in {seconds:.0f} s.")
+    print_lines(f"Policy:  {run.folder / 'policy.safetensors'}")
+    if pictures := [name for name in ("team.gif", "front.png") if name in run.summary["files"]]:
+        print_lines(f"Picture: {run.folder / pictures[0]}")
     if commands:
-        print_line("")
-        for line in ("Next:", *(f"  {command}" for command in commands)):
-            print_line(line)
+        print_lines("", "Next:", *(f"  {command}" for command in commands))

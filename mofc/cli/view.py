@@ -42,7 +42,7 @@ def view(
     from mofc.api import viewing
     from mofc.api.files import read_map
     from mofc.display import console
-    from mofc.display.console import print_line
+    from mofc.display.console import print_lines
 
     for path in plans:
         if path.is_dir() or not path.exists():
@@ -83,8 +83,8 @@ def view(
         return
     for path, review in zip(plans, reviews, strict=True):
         first = f" {review.faults[0]}" if review.faults else ""
-        print_line(f"{path}: {review.verdict}.{first}")
-    print_line(f"Wrote {out.resolve().as_uri()}")
+        print_lines(f"{path}: {review.verdict}.{first}")
+    print_lines(f"Wrote {out.resolve().as_uri()}")
 
 
 def _labels(solvers: list[str], paths: list[Path]) -> list[str]:

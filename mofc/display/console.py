@@ -22,9 +22,10 @@ out = _Terminal(markup=False, emoji=False, highlight=False)
 err = _Terminal(markup=False, emoji=False, highlight=False, stderr=True)
 
 
-def print_line(text: str) -> None:
-    """Print one line without wrapping, so that it can be copied, and with nothing invisible."""
-    out.print("".join(c if c.isprintable() else "?" for c in text), soft_wrap=True)
+def print_lines(*lines: str) -> None:
+    """Print without wrapping, so that a line can be copied, and with nothing invisible."""
+    for line in lines:
+        out.print("".join(c if c.isprintable() else "?" for c in line), soft_wrap=True)
 
 
 @contextmanager

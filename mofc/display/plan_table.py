@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 from rich.table import Table
 
-from mofc.display.console import out, print_line
+from mofc.display.console import out, print_lines
 from mofc.evaluation.definitions import spell_options
 from mofc.problem.frame import Frame, spell
 from mofc.problem.plan import Plan
@@ -51,7 +51,7 @@ def print_plan(plan: Plan, facts: dict[str, str]) -> None:
     }
     for label, text in facts.items():
         if text:
-            print_line(f"{label:<12}{text}")
+            print_lines(f"{label:<12}{text}")
     if plan.solved and plan.figures:
         out.print()
         out.print(_figures(plan))

@@ -55,7 +55,7 @@ def _all_but_preference(job: Job) -> tuple[int, int, bool]:
 def _run_abreast(jobs: Sequence[Job], advance: Callable[[], None]) -> list[Trial]:
     """One actor's jobs under several preferences, in lock-step. Empty if they must run apart."""
     solver, instances = jobs[0].contender.solver, jobs[0].instances
-    if len(jobs) == 1 or not isinstance(solver, ActorSolver):
+    if len(jobs) == 1 or type(solver) is not ActorSolver:  # A subclass may solve otherwise.
         return []
     requests = [job.contender.served(job.request) for job in jobs]
     tasks = [(instance, request.preference) for request in requests for instance in instances]

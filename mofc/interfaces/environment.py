@@ -66,6 +66,9 @@ class Worlds(ABC):
     def persevere(self) -> None:  # noqa: B027
         """Cut no episode short from now on, as training may where a team makes no headway."""
 
+    def forgo_rewards(self) -> None:  # noqa: B027
+        """Nothing learns from these worlds from now on, so `signal` may be the plain costs."""
+
     def redirect(self, world: int, goals: np.ndarray) -> None:
         """Give one world's team the goals [agents, 2] from now on."""
         raise self._is_not_live()

@@ -111,6 +111,7 @@ class Trainer:
         worlds = self.environment.build(self.objectives, episodes, random_stream(purpose))
         if purpose == "validation":
             worlds.persevere()
+            worlds.forgo_rewards()
         return roll_out(actor, worlds, self.recipe.weights)
 
     def _share_done(self) -> float:

@@ -141,3 +141,15 @@ def test_mfc_eq_learns_to_arrive_and_to_trade_time_for_formation(here):
     tight, fast, rule = figures(policy, 0.1), figures(policy, 0.9), figures("formation-rule", 0.1)
     assert fast[0] < tight[0]
     assert tight[1] < min(fast[1], rule[1])
+
+
+def test_solving_works_out_no_training_rewards(monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        "mofc_plugins.grid.rewards.tolls_paid", lambda worlds: asked.append(1) or np.zeros(1)
+    )
+    policy, task = mofc.load("mfc-eq"), formation_instance(np.random.default_rng(0), 24, 10)
+    assert mofc.solve(task, policy, time_limit=600).solved
+    assert not asked
+    policy.environment.load([task], policy.definitions, 0, True).step(prefer([[0] * 10]))
+    assert asked

@@ -56,10 +56,7 @@ def see_row(typing: Any, lanes: Any, sight: Any, row: Any, cell: Any, first: Any
             address = code.gep(array.data, [index])
             return code.bitcast(address, ir.VectorType(array.data.type.pointee, count).as_pointer())
 
-        def each(
-            value: int,
-            kind: Any,
-        ) -> Any:
+        def each(value: int, kind: Any) -> Any:
             return ir.VectorType(kind, width)([value] * width)
 
         def spread(value: Any) -> Any:

@@ -13,7 +13,7 @@ from mofc_plugins.grid.board import Board, restored, set_goals, set_up
 from mofc_plugins.grid.curriculum import Course, Curriculum
 from mofc_plugins.grid.episodes import Episodes
 from mofc_plugins.grid.graph import ACTIONS, UNREACHABLE
-from mofc_plugins.grid.rewards import Rewards
+from mofc_plugins.grid.rewards import NO_REWARDS, Rewards
 from mofc_plugins.grid.shield import Shield
 from mofc_plugins.grid.simulator import Moved, move_unshielded
 from mofc_plugins.grid.urgency import diameter, urgency
@@ -116,6 +116,9 @@ class GridWorlds(mofc.Worlds):
 
     def persevere(self) -> None:
         self.patience = math.inf
+
+    def forgo_rewards(self) -> None:
+        self.rewards = NO_REWARDS
 
     def refresh(self) -> None:
         """Bring `state` up to date with the board."""
