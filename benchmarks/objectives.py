@@ -20,6 +20,7 @@ from mofc.evaluation.trials import Job, run_trial
 from mofc.training.assembly import assemble
 from mofc.training.folder import RunFolder
 from mofc.training.trainer import Trainer
+from mofc_plugins.learners.network import Network
 
 HERE = Path(__file__).parent
 BUNDLED = ("energy", "connectivity", "separation", "fairness", "priority")
@@ -127,8 +128,7 @@ class _Unsteered(mofc.Actor):
     def score(
         self, observation: mofc.Observation, preference: np.ndarray, memory: None
     ) -> tuple[np.ndarray, None]:
-        scores = self.network.decide(observation, preference, memory).scores
-        return scores + observation.get("dice", 0), None
+        return Network.score(self.network, observation, preference, memory)[0], None
 
 
 def _slowdowns(folder: Path) -> Figures:

@@ -48,7 +48,7 @@ class Entrant:
 
 ENTRANTS = (
     Entrant("mfc-eq", FORMATION, 100),
-    Entrant("mfc-eq-unshielded", FORMATION, 100, shield=False, steps=6_000_000),
+    Entrant("mfc-eq-unshielded", FORMATION, 100, shield=False, steps=4_000_000),
     Entrant("mfc-eq-paper", FORMATION, 30, shield=False, steps=2_000_000),
     Entrant("formation-rule", FORMATION, 100),
     Entrant("formation-rule", FORMATION, 30, shield=False),

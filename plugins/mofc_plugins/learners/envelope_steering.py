@@ -69,8 +69,7 @@ class SteeredNetwork(ValueNetwork):
     ) -> tuple[np.ndarray, Tensor | None]:
         seen = self.tensors(observation)
         weights, bias = self._steer(seen, self.scales.new_tensor(preference))
-        decision = self.decide(observation, weights.cpu().numpy(), memory, bias.cpu().numpy())
-        return decision.scores + observation.get("dice", 0), decision.memory
+        return self._score_with_dice(observation, weights.cpu().numpy(), memory, bias.cpu().numpy())
 
     @torch.no_grad()
     def _steer(

@@ -100,15 +100,30 @@ class Network(nn.Module, mofc.Policy):
 
     def observe(self, worlds: mofc.Worlds) -> mofc.Observation:
         observation = self.parts.encoder.observation(worlds)
-        if self.dice != NO_DICE:
+        if self.dice.active:
             observation["dice"] = self.dice.roll(worlds)
         return observation
 
     def score(
         self, observation: mofc.Observation, preference: np.ndarray, memory: Tensor | None
     ) -> tuple[np.ndarray, Tensor | None]:
-        decision = self.decide(observation, preference, memory)
-        return decision.scores + observation.get("dice", 0), decision.memory
+        return self._score_with_dice(observation, preference, memory)
+
+    def _score_with_dice(
+        self,
+        observation: mofc.Observation,
+        preference: np.ndarray,
+        memory: Tensor | None,
+        bias: np.ndarray | float = 0.0,
+    ) -> tuple[np.ndarray, Tensor | None]:
+        if not (self.dice.active and self.dice.shared):
+            decision = self.decide(observation, preference, memory, bias)
+            return decision.scores + observation.get("dice", 0), decision.memory
+        dice = observation["dice"]
+        if "moves" in observation:
+            dice = np.take_along_axis(dice, observation["moves"], axis=2)
+        decision = self.decide(observation, preference, memory, bias - dice)
+        return decision.scores, decision.memory
 
     @torch.no_grad()
     def decide(
@@ -195,8 +210,7 @@ class ValueNetwork(Network):
         bias: Tensor | float = 0.0,
     ) -> mofc.Choice:
         """The critic's choice among the allowed actions, each made dearer by its `bias`."""
-        allowed = observation.get("allowed", torch.ones((1, 1, 1), dtype=torch.bool))
-        extra = bias + RULED_OUT * ~allowed.to(estimates.device)
+        extra = estimates.new_zeros(1, 1, 1) + bias + ruled_out(observation)
 
         def cost(costs: Tensor) -> Tensor:
             by_own_action = extra[..., *(None,) * (costs.ndim - 4)]
