@@ -76,6 +76,7 @@ def _curves(axes: Axes, found: Comparison) -> None:
             lows, highs = (np.array([getattr(v, end) for v in values]) for end in ("low", "high"))
             axes.fill_between(millions, lows, highs, color=style["color"], alpha=0.12, linewidth=0)
     axes.set(xlabel="million agent-steps", ylabel="validation MIX")
+    axes.locator_params(axis="x", nbins=5)
 
 
 def _scores(axes: Axes, found: Comparison) -> None:
