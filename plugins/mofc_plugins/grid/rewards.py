@@ -54,7 +54,7 @@ class Rewards:
 
         `gained` [W, A] is each agent's progress, and `arrives` [W, A] marks first arrivals.
         """
-        if self == NO_REWARDS or not costs.size:  # A rule is run without objectives.
+        if self == NO_REWARDS or not costs.size:  # Worlds may have no objectives.
             return costs
         signal, step = costs.copy(), worlds.state
         first = signal[..., 0]

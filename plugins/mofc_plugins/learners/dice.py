@@ -50,8 +50,7 @@ class Dice:
         noise = shaken(np.zeros(ways.shape, dtype=np.float32), np.ones(len(ways)), step.t, SEED)
         heat = (self.temperature + self.collided * step.blocked) * (step.distances > 0)
         own, teams = map(self._counted, (grid.episodes.frustration, grid.episodes.stalled[:, None]))
-        lags = step.distances > abs(anchors(step.positions, step)).sum(axis=1, keepdims=True)
-        urge = self.pull * np.maximum(own * np.where(lags, 1, self.ahead), teams)
+        urge = self.pull * np.maximum(own * self._own_weights(step), teams)
         if self.restless:
             unrest = self.restless * _most_around(grid.board, own * step.blocked)
             heat, urge = heat + unrest, urge * ((step.distances > 0) | (unrest == 0))
@@ -59,6 +58,12 @@ class Dice:
 
     def _counted(self, wasted: np.ndarray) -> np.ndarray:
         return (wasted - self.calm).clip(0, MOST_STEPS)
+
+    def _own_weights(self, step: mofc.Step) -> np.ndarray | float:
+        if self.ahead == 1:  # No formation need be fitted.
+            return 1.0
+        lags = step.distances > abs(anchors(step.positions, step)).sum(axis=1, keepdims=True)
+        return np.where(lags, 1, self.ahead)
 
 
 NO_DICE = Dice()
